@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(osmia VERSION 0.1.0 DESCRIPTION "A C compiler for eBPF" LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(OSMIA_CHECKS "Check the IR after every pass, and every register allocation" OFF)
+option(OSMIA_WERROR "Treat compiler warnings as errors" OFF)
+
+find_package(Boost 1.81 REQUIRED)
+find_package(Threads REQUIRED)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+                    $<$<BOOL:${OSMIA_WERROR}>:-Werror>)
+add_compile_definitions(OSMIA_CHECKS=$<BOOL:${OSMIA_CHECKS}>)
+
+add_subdirectory(src)

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "support/bits.h"
+
+namespace osmia {
+
+// Memory that lives as long as a compilation and is freed at once. Destructors never run.
+class Arena {
+ public:
+  Arena() = default;
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena();
+
+  void* allocate(std::size_t size, std::size_t alignment) {
+    char* start = next_ + (-reinterpret_cast<uintptr_t>(next_) & (alignment - 1));
+    if (end_ - start < static_cast<std::ptrdiff_t>(size)) [[unlikely]] {
+      return allocate_in_new_chunk(size);
+    }
+    next_ = start + size;
+    return start;
+  }
+
+  template <class T, class... Args>
+  T* make(Args&&... args) {
+    static_assert(std::is_trivially_destructible_v<T>);
+    return new (allocate(sizeof(T), alignof(T))) T{std::forward<Args>(args)...};
+  }
+
+  // Copies a contiguous container.
+  template <class Range>
+  auto copy(const Range& items) {
+    using T = std::remove_cv_t<typename Range::value_type>;
+    static_assert(std::is_trivially_destructible_v<T>);
+    T* start = static_cast<T*>(allocate(sizeof(T[1]) * items.size(), alignof(T)));
+    std::uninitialized_copy(items.begin(), items.end(), start);
+    return std::span<T>(start, items.size());
+  }
+
+  std::string_view copy_text(std::string_view text) { return {copy(text).data(), text.size()}; }
+
+ private:
+  void* allocate_in_new_chunk(std::size_t size);
+
+  char* next_ = nullptr;
+  char* end_ = nullptr;
+  std::vector<std::span<char>> chunks_;
+};
+
+}  // namespace osmia
