@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "lex/language.h"
+#include "lex/token.h"
+
+namespace osmia {
+class Arena;
+class Diagnostics;
+class NameTable;
+class Sources;
+}  // namespace osmia
+
+namespace osmia::preprocess {
+
+struct Options;
+class Engine;
+
+// Answers __has_builtin and its kin; the syntax stage supplies it. Names come as they were
+// written, so `__packed__` still has its underscores. A null function answers 0.
+struct LanguageQueries {
+  using Query = int (*)(std::string_view name, const lex::Language& language);
+
+  Query has_builtin = nullptr;
+  Query has_attribute = nullptr;
+  Query has_feature = nullptr;
+  Query has_extension = nullptr;
+  Query is_keyword = nullptr;  // for __is_identifier
+  // `scope` is "gnu" in `gnu::packed`, and empty for a standard attribute.
+  int (*has_c_attribute)(std::string_view scope, std::string_view name,
+                         const lex::Language& language) = nullptr;
+};
+
+// Turns a source file into the tokens that the parser reads (translation phases 1 to 4).
+class Preprocessor {
+ public:
+  // `options` must outlive the preprocessor.
+  Preprocessor(const Options& options, Arena& arena, NameTable& names, Sources& sources,
+               Diagnostics& diagnostics);
+  ~Preprocessor();
+
+  // Call one of these, once. A file that cannot be read throws Fatal.
+  void open_file(std::string_view path);
+  void open_text(std::string_view name, std::string_view text);
+
+  // After the last token, returns `end_of_file` for ever.
+  lex::Token next() {
+    if (next_ == end_) [[unlikely]] {
+      refill();
+    }
+    return *next_++;
+  }
+
+  const lex::Language& language() const;
+  Engine& engine() { return *engine_; }
+
+ private:
+  void refill();
+
+  const lex::Token* next_ = nullptr;
+  const lex::Token* end_ = nullptr;
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace osmia::preprocess

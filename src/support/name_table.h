@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "support/arena.h"
+#include "support/name.h"
+
+namespace osmia {
+
+// Interns spellings. The text of a Name is followed by a zero byte.
+class NameTable {
+ public:
+  explicit NameTable(Arena& arena);
+  NameTable(const NameTable&) = delete;
+  NameTable& operator=(const NameTable&) = delete;
+
+  Name intern(std::string_view text);
+  // No name if the text has not been interned.
+  Name find(std::string_view text) const;
+
+  // Makes room for `count` more names, so that a large file does not rehash the table many times.
+  void reserve_more(std::size_t count);
+  std::size_t size() const { return size_; }
+
+ private:
+  struct Slot;
+
+  Arena& arena_;
+  Slot* slots_ = nullptr;
+  std::size_t mask_ = 0;
+  std::size_t size_ = 0;
+};
+
+}  // namespace osmia
