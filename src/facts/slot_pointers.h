@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "ir/control_flow.h"
+#include "ir/module.h"
+
+namespace osmia::facts {
+
+// Which stack slots each value may point into. Slots whose addresses meet in one value form a
+// group, and are not told apart.
+class SlotPointers {
+ public:
+  SlotPointers(const ir::Module& module, const ir::Function& function, const ir::ControlFlow& flow);
+
+  // One slot that stands for the whole group, or none. A value that was loaded or returned may
+  // also point into any slot that escapes.
+  ir::SlotId group_of(ir::Value value) const { return groups_[value]; }
+  ir::SlotId group_of(ir::SlotId slot) const { return leaders_[slot]; }
+  // Whether the slot may be used other than by an instruction with an operand of its group: its
+  // address was stored or given to code that may keep it, or the kernel keeps state in it.
+  bool escapes(ir::SlotId slot) const { return escapes_[leaders_[slot]]; }
+
+ private:
+  bool propagate(const ir::Function& function, ir::BlockId block);
+  bool merge(ir::Value target, ir::Value source);
+  ir::SlotId find(ir::SlotId slot);
+  void mark_escapes(const ir::Module& module, const ir::Function& function, ir::BlockId block);
+
+  IdVector<ir::Value, ir::SlotId> groups_;
+  IdVector<ir::SlotId, ir::SlotId> leaders_;
+  IdVector<ir::SlotId, bool> escapes_;
+};
+
+}  // namespace osmia::facts
