@@ -16,6 +16,9 @@ namespace osmia {
 // Memory that lives as long as a compilation and is freed at once. Destructors never run.
 class Arena {
  public:
+  // This many bytes after any allocation can be read, so that text is compared in whole words.
+  static constexpr std::size_t readable_slack = 32;
+
   Arena() = default;
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
@@ -45,6 +48,9 @@ class Arena {
     std::uninitialized_copy(items.begin(), items.end(), start);
     return std::span<T>(start, items.size());
   }
+
+  // Shortens the latest allocation.
+  void give_back(std::size_t size) { next_ -= size; }
 
   std::string_view copy_text(std::string_view text) { return {copy(text).data(), text.size()}; }
 

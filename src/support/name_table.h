@@ -1,7 +1,7 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 
 #include "support/arena.h"
@@ -25,7 +25,12 @@ class NameTable {
   std::size_t size() const { return size_; }
 
  private:
-  struct Slot;
+  friend class PaddedText;
+
+  // An entry's address above 16 bits of its hash, or zero.
+  using Slot = uint64_t;
+
+  void resize(std::size_t capacity);
 
   Arena& arena_;
   Slot* slots_ = nullptr;

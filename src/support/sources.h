@@ -49,12 +49,21 @@ class Sources {
  public:
   // How the text from some point of a file onwards came to be read.
   struct Segment {
+    enum class Cause : uint8_t { entered, returned, renamed };
+
     FileId file;
     uint32_t offset = 0;     // of the segment's first byte in the file
     std::string_view name;   // the file's, unless #line changed it
     int64_t line_shift = 0;  // what #line adds to the real line number
     Location included_from;  // the #include directive
     bool is_system = false;
+    Cause cause = Cause::entered;
+  };
+
+  struct MacroBody {
+    Name macro;
+    const Location* spellings;  // where each token is written
+    uint32_t size;
   };
 
   // One step outwards from a location in a macro's body.
@@ -71,8 +80,8 @@ class Sources {
   // Returns the location of the segment's first byte. Nothing after `previous_end` in the segment
   // that was being read will be named, so its remaining locations are reused.
   Location begin_segment(const Segment& segment, Location previous_end);
-  // Body token `i`, written at `spellings[i]`, is at `Location{result.raw + i}`.
-  Location add_expansion(Name macro, Location use, const Location* spellings, uint32_t count);
+  // Body token `i` is at `Location{result.raw + i}`. The invocation runs from `use` to `use_end`.
+  Location add_expansion(const MacroBody& body, Location use, Location use_end);
   static Location as_macro_argument(Location at) { return {at.raw | argument_bit}; }
 
   // The token was in a macro's body, or was passed to a macro.
@@ -82,6 +91,8 @@ class Sources {
 
   // The place in a file that led to `at`: itself, or the name of the outermost macro around it.
   Location outermost(Location at) const;
+  // Likewise, but the last token of that macro's invocation.
+  Location outermost_end(Location at) const;
   // The place in a file where the token was written.
   Location spelling(Location at) const;
   std::optional<MacroUse> macro_use(Location at) const;
@@ -89,7 +100,9 @@ class Sources {
   // The position of `outermost(at)`.
   Position position(Location at) const;
   // The segment that holds `outermost(at)`, which must be somewhere.
-  const Segment& segment(Location at) const;
+  const Segment& segment(Location at) const { return segments_[segment_index(outermost(at))]; }
+  const std::vector<Segment>& segments() const { return segments_; }
+  Position start_of(const Segment& segment) const { return position_in(segment, segment.offset); }
 
   // Whether `outermost(at)` is in a system header.
   bool is_in_system_header(Location at) const;
@@ -113,14 +126,16 @@ class Sources {
     std::string_view text;
     // Offsets of line starts, found only as far as a query has needed.
     mutable std::vector<uint32_t> line_starts;
+    mutable uint32_t last_line = 0;
   };
   struct Expansion {
     uint32_t start;
     Location use;
-    Name macro;
-    const Location* spellings;
+    Location use_end;
+    const MacroBody* body;
   };
 
+  Position position_in(const Segment& segment, uint32_t offset) const;
   std::size_t segment_index(Location in_file) const;
   const Expansion& expansion(Location in_body) const;
 
