@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "assembler/streamer.h"
+#include "ir/module.h"
+#include "support/diagnostics.h"
+#include "target/target.h"
+
+namespace osmia::codegen {
+
+struct Options {
+  // The most threads to use. The output does not depend on it.
+  unsigned threads = 1;
+  // -fstack-usage: a line for each function is appended.
+  std::string* stack_usage = nullptr;
+};
+
+// Emits an optimized module: its data, its file-scope asm and its functions.
+void generate(const ir::Module& module, const target::Target& target, const Options& options,
+              Diagnostics& diagnostics, assembler::Streamer& streamer);
+
+}  // namespace osmia::codegen
