@@ -74,6 +74,7 @@ enum class TokenKind : uint8_t {
 
   // Private to the preprocessor.
   end_of_line,
+  end_of_macro,
   parameter,
   placemarker,
 };

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lex/language.h"
+#include "lex/token.h"
+
+namespace osmia {
+class Diagnostics;
+class NameTable;
+}  // namespace osmia
+
+namespace osmia::lex {
+
+// Cuts text into preprocessing tokens (translation phases 2 and 3).
+class Lexer {
+ public:
+  // `text` is normalized and padded (see source_text.h). Without `diagnostics` it is silent.
+  Lexer(std::string_view text, Location start, NameTable& names, const Language& language,
+        Diagnostics* diagnostics);
+
+  Token next();
+  // Fills the range with tokens that mean nothing to the preprocessor, and returns their end. If
+  // that is before `limit`, the token that does need attention has been read and stands there.
+  Token* read_plain(Token* out, const Token* limit);
+  // Whether the next token is `(`.
+  bool is_at_l_paren();
+
+  // Directives. The next token on this line, or `end_of_line`, which does not consume the newline.
+  Token next_in_line();
+  // These three consume the rest of the line.
+  void read_line(std::vector<Token>& tokens);
+  std::string read_line_text();
+  void skip_line();
+  // A string token that holds `<...>`, if one comes next on this line.
+  std::optional<Token> read_header_name();
+  // From the start of a line, skips to the `#` of the next directive and returns it, or the end.
+  Token skip_to_directive();
+  // The location of the next token, or nowhere at the end of the file.
+  Location peek_location();
+
+  uint32_t offset() const { return next_ - begin_; }
+  Location location() const { return location_of(next_); }
+  // Gives the next byte a new location.
+  void relocate(Location at) { origin_ = at.raw - offset(); }
+
+ private:
+  Location location_of(const char* byte) const {
+    return {origin_ + static_cast<uint32_t>(byte - begin_)};
+  }
+
+  template <bool within_line>
+  bool scan_common(const char*& next, uint8_t& flags, Token& token);
+  template <bool within_line>
+  Token scan();
+
+  // The general paths, in rare_tokens.cpp. They see through line splices.
+  const char* skip_space(const char* next, bool within_line, uint8_t& flags);
+  const char* peek_past_space();
+  const char* skip_comment(const char* slash);
+  const char* skip_unusual_space(const char* next);
+  Token scan_rare(const char* start, bool within_line, uint8_t flags);
+  const char* skip_identifier_character(const char* next) const;
+  const char* skip_number(const char* next) const;
+  const char* scan_word_or_literal(const char* start, TokenKind& kind) const;
+  Name intern_spelling(const char* start, const char* end, TokenKind kind);
+
+  const char* begin_;
+  const char* next_;
+  const char* end_;
+  uint32_t origin_;  // the location of `begin_`, modulo 2^32
+  uint8_t next_flags_ = Token::starts_line;
+  NameTable* names_;
+  const Language* language_;
+  Diagnostics* diagnostics_;
+};
+
+}  // namespace osmia::lex
