@@ -27,7 +27,9 @@ enum class Folding : uint8_t {
   // The expression could also run. What would be relocated, or might still become a constant for
   // __builtin_constant_p, is left alone.
   optional,
-  // The language needs a constant here: this program's own layout is used.
+  // The same, but members lie where this program's own types put them.
+  local_layout,
+  // The language needs a constant here: local layout, and __builtin_constant_p answers now.
   required,
 };
 

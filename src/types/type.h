@@ -45,6 +45,10 @@ struct Qualifiers {
   }
 };
 
+constexpr unsigned max_type_depth = 4000;
+// So that an offset in bits cannot overflow.
+constexpr uint64_t max_type_size = uint64_t{1} << 60;
+
 class IntegerType;
 class ArrayType;
 class FunctionType;
@@ -71,6 +75,10 @@ class Type {
   uint64_t size() const { return canonical_->size_; }
   uint32_t alignment() const { return alignment_ ? alignment_ : canonical_->alignment_; }
   bool is_complete() const { return canonical_->is_complete_; }
+
+  // How far a walk through inner(), parameters and members can go without following a pointer to
+  // a record. The parser bounds it by `max_type_depth`.
+  unsigned depth() const { return depth_; }
 
   bool is(TypeKind kind) const { return canonical_->kind_ == kind; }
   bool is_void() const { return is(TypeKind::void_); }
@@ -99,11 +107,13 @@ class Type {
 
  protected:
   friend class TypeTable;
-  Type(TypeKind kind, const Type* inner) : kind_(kind), inner_(inner) {}
+  Type(TypeKind kind, const Type* inner)
+      : kind_(kind), depth_(inner ? inner->depth_ + 1 : 1), inner_(inner) {}
 
   TypeKind kind_;
   bool is_complete_ : 1 = false;
   bool is_signed_ : 1 = false;
+  uint16_t depth_;
   Qualifiers qualifiers_;
   const Type* canonical_ = this;
   const Type* inner_;
@@ -255,6 +265,7 @@ class EnumType : public Type {
 
   bool has_fixed_type = false;  // enum e : long
   bool is_defined = false;
+  bool has_int_enumerators = true;  // all fit an int, and so have that type
   Location location;
   Name name;  // none if it has no tag
 

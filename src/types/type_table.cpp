@@ -1,5 +1,6 @@
 #include "types/type_table.h"
 
+#include <algorithm>
 #include <bit>
 #include <new>
 
@@ -47,6 +48,10 @@ void TypeTable::set_layout(Type& type, uint64_t size, uint32_t alignment) {
   type.is_complete_ = true;
 }
 
+void TypeTable::nest(Type& outer, const Type* part) {
+  outer.depth_ = std::max<uint16_t>(outer.depth_, part->depth_ + 1);
+}
+
 TypeTable::TypeTable(Arena& arena) : arena_(arena) {
   Type* void_type = make<Type>(TypeKind::void_, nullptr);
   set_layout(*void_type, 1, 1);
@@ -81,6 +86,7 @@ const IntegerType* TypeTable::integer_of_size(uint64_t size, bool is_signed) con
 const Type* TypeTable::make_pointer(const Type* pointee) {
   Type* type = make<Type>(TypeKind::pointer, pointee);
   set_layout(*type, pointer_size, pointer_size);
+  if (pointee->is_record()) type->depth_ -= pointee->canonical_->depth_;
   pointee->pointer_to_this_ = type;
   return type;
 }
@@ -119,6 +125,7 @@ const FunctionType* TypeTable::function(const Type* result, std::span<const Type
   set_layout(*type, 1, 4);
   type->flags_ = flags;
   type->parameters_ = arena_.copy(parameters);
+  for (const Type* parameter : parameters) nest(*type, parameter);
   return type;
 }
 
@@ -192,7 +199,24 @@ RecordType* TypeTable::make_record(Name name, bool is_union, Location location) 
 void TypeTable::complete(RecordType& record, std::span<const Member> members, uint64_t size,
                          uint32_t alignment) {
   record.members_ = arena_.copy(members);
+  for (const Member& member : members) nest(record, member.type);
   set_layout(record, size, alignment);
+}
+
+void TypeTable::lay_out(RecordType& record, std::span<const Field> fields,
+                        const LayoutRules& rules) {
+  auto* members =
+      static_cast<Member*>(arena_.allocate(fields.size() * sizeof(Member), alignof(Member)));
+  std::size_t count = 0;
+  RecordLayout layout(record.is_union, rules);
+  for (const Field& field : fields) {
+    const Member member = layout.place(field);
+    if (field.is_padding()) continue;
+    new (members + count++) Member(member);
+    nest(record, member.type);
+  }
+  record.members_ = {members, count};
+  set_layout(record, layout.size(), layout.alignment());
 }
 
 EnumType* TypeTable::make_enum(Name name, Location location) {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "support/arena.h"
+#include "types/layout.h"
 #include "types/type.h"
 
 namespace osmia::types {
@@ -50,6 +51,7 @@ class TypeTable {
   RecordType* make_record(Name name, bool is_union, Location location);
   void complete(RecordType& record, std::span<const Member> members, uint64_t size,
                 uint32_t alignment);
+  void lay_out(RecordType& record, std::span<const Field> fields, const LayoutRules& rules);
   EnumType* make_enum(Name name, Location location);
   void complete(EnumType& type, const Type* underlying, std::span<const Enumerator> enumerators,
                 uint32_t alignment = 0);
@@ -60,6 +62,7 @@ class TypeTable {
   template <class T, class... Args>
   T* make_sugar(const Type* inner, Args... args);
   static void set_layout(Type& type, uint64_t size, uint32_t alignment);
+  static void nest(Type& outer, const Type* part);
   const Type* make_pointer(const Type* pointee);
   ArrayType* make_array(const Type* element);
   const Type* with_element(const ArrayType& array, const Type* element);

@@ -65,6 +65,9 @@ struct RareAttributes {
   std::string_view error_message;
   std::string_view warning_message;
   std::string_view deprecation_message;
+  uint16_t format_position = 0;  // format(printf, M, N), counted from 1
+  uint16_t format_arguments_position = 0;
+  Function* previous_overload = nullptr;
 };
 inline constexpr RareAttributes no_rare_attributes;
 
@@ -105,9 +108,9 @@ struct Variable : Declaration {
   bool is_address_taken : 1 = false;  // by `&`, decay, a cleanup or an asm memory operand
   bool is_register : 1 = false;
   bool is_constexpr : 1 = false;
-  bool is_read : 1 = false;  // used other than as the target of an assignment
-  bool is_assigned : 1 = false;
-  int8_t fixed_register = -1;                // register ... asm("r7")
+  bool has_initializer : 1 = false;
+  int8_t fixed_register = -1;  // register ... asm("r7")
+  uint32_t read_count = 0;     // mentions, other than as the target of an assignment statement
   const Initializer* initializer = nullptr;  // only if automatic
   const StaticData* data = nullptr;          // if static and defined, unless it is an alias
   const Function* owner = nullptr;           // the function that declares a static local
@@ -131,6 +134,15 @@ struct Function : Declaration {
   bool is_const : 1 = false;
   bool is_pure : 1 = false;
   bool is_cold : 1 = false;
+  bool is_overloadable : 1 = false;
+  bool is_implicit : 1 = false;  // declared only by a call
+  bool warns_if_unused_result : 1 = false;
+  bool avoids_builtins : 1 = false;
+  // What decides `is_inline_only`: the rules in force, and how the declarations were written.
+  bool is_gnu_inline : 1 = false;
+  bool has_plain_inline_declaration : 1 = false;  // `inline` without `extern`
+  bool has_other_declaration : 1 = false;
+  bool is_defined_extern_inline : 1 = false;
   bool has_gotos : 1 = false;  // `goto` or `asm goto`
   uint32_t local_count = 0;
   uint32_t label_count = 0;

@@ -9,7 +9,7 @@ using UInt128 = unsigned __int128;
 
 // No path from a function's body or an initializer to a leaf is longer than this, so a walk may
 // recurse. Chains of `else if` and runs of labels are flat, and do not count.
-constexpr unsigned max_tree_depth = 4000;
+constexpr unsigned max_tree_depth = 16000;
 
 // The base of a family of nodes that are told apart by a kind.
 template <class Kind>

@@ -28,7 +28,6 @@ enum class StmtKind : uint8_t {
 
 // An empty statement is an empty Block.
 struct Stmt : Node<StmtKind> {
-  uint16_t depth = 1;
   Location location;
 };
 
