@@ -12,14 +12,6 @@
 #include "support/location.h"
 #include "target/target.h"
 
-namespace osmia::types {
-struct CoreRelocation;
-}
-
-namespace osmia::object {
-struct Object;
-}
-
 namespace osmia::assembler {
 
 // A place in the current function. Labels end with their function.
@@ -48,15 +40,42 @@ class Streamer {
   void emit(const isa::Instruction& instruction, const types::CoreRelocation& relocation);
   // Takes isa::jump(), isa::jump_if(...) or isa::may_goto().
   void emit_jump(const isa::Instruction& instruction, Label target);
+  // A jump from assembly text. Only its target may be changed to bring it within reach.
+  void emit_jump(const isa::Instruction& instruction, object::SymbolId target, Location location);
   void emit_call(object::SymbolId callee);
-  // An ld_imm64. Loaders honour `offset` only if `can_add_offset(symbol)`.
+  // An ld_imm64. Loaders honour `offset` only if it lies inside the symbol, and
+  // `can_add_offset(symbol)`.
   void emit_address(isa::Reg dst, object::SymbolId symbol, int64_t offset = 0);
   bool can_add_offset(object::SymbolId symbol) const;
+
+  // Sections, symbols and data. Exhausted limits are blamed on the latest location.
+
+  object::Object& object() const;
+  // Finds or makes one. A section that exists gains the flags that are asked for.
+  object::SectionId section(std::string_view name, object::SectionAttributes attributes);
+  // The attributes that a name such as ".bss.x" implies.
+  static object::SectionAttributes usual_attributes(std::string_view section_name);
+  object::SymbolId symbol(std::string_view name);
+  object::SymbolId temporary_symbol();
+
+  void switch_to(object::SectionId section);
+  // ".text" unless another was chosen.
+  object::SectionId current_section();
+  object::SectionId chosen_section() const;
+  // Places a symbol at the end of the current section, or beside another.
+  void define(object::SymbolId symbol);
+  void define_at(object::SymbolId symbol, object::SymbolId base, int64_t distance);
+
+  void align(uint64_t alignment, char fill = 0);
+  void emit_bytes(std::string_view bytes, uint64_t copies = 1);
+  void emit_zeros(uint64_t count) { emit_bytes({"", 1}, count); }
 
   // Assembly text.
 
   // Inline or file-scope asm, with its operands substituted. Errors point at `location`.
   void assemble(std::string_view text, Location location);
+  // A `.s` file whose first byte is at `start`.
+  void assemble_file(std::string_view text, Location start);
   // How asm text names a label, or a symbol.
   std::string text_of(Label label);
   std::string text_of(object::SymbolId symbol) const;

@@ -25,10 +25,9 @@ constexpr Spelled<AluOp> alu_operators[] = {
     {">>=", AluOp::rsh},    {"s>>=", AluOp::arsh}};
 
 constexpr Spelled<Condition> comparisons[] = {
-    {"==", Condition::eq},   {"!=", Condition::ne},   {"&", Condition::set},
-    {">", Condition::gt},    {">=", Condition::ge},   {"<", Condition::lt},
-    {"<=", Condition::le},   {"s>", Condition::sgt},  {"s>=", Condition::sge},
-    {"s<", Condition::slt},  {"s<=", Condition::sle}};
+    {"==", Condition::eq},   {"!=", Condition::ne},  {"&", Condition::set},  {">", Condition::gt},
+    {">=", Condition::ge},   {"<", Condition::lt},   {"<=", Condition::le},  {"s>", Condition::sgt},
+    {"s>=", Condition::sge}, {"s<", Condition::slt}, {"s<=", Condition::sle}};
 
 constexpr Spelled<AtomicOp> locked_operators[] = {{"+=", AtomicOp::add},
                                                   {"|=", AtomicOp::bit_or},

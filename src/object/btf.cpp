@@ -94,15 +94,11 @@ class BtfBuilder {
 
   void require_types() {
     for (const Declaration* declaration : declarations_) {
-      const Location at = declaration->location;
-      if (const types::FunctionType* function = declaration->type->function()) {
-        writer_.require(function->result(), Reach::complete, at);
-        for (const types::Type* type : function->parameters()) {
-          writer_.require(type, Reach::complete, at);
-        }
-      } else {
-        const bool is_map = section_name(*declaration).starts_with(".maps");
-        writer_.require(declaration->type, is_map ? Reach::map_layout : Reach::complete, at);
+      const bool is_map = section_name(*declaration).starts_with(".maps");
+      writer_.require(declaration->type, is_map ? Reach::map_layout : Reach::complete,
+                      declaration->location);
+      for (const types::Type* type : declaration->parameter_types) {
+        writer_.require(type, Reach::complete, declaration->location);
       }
     }
     for (const Section& section : object_.sections) {
@@ -117,11 +113,11 @@ class BtfBuilder {
     const Symbol& symbol = object_.symbols[declaration.symbol];
     const Linkage defined = symbol.binding == Binding::local ? Linkage::internal : Linkage::global;
     const auto linkage = static_cast<uint32_t>(symbol.is_defined() ? defined : Linkage::external);
-    const types::FunctionType* function = declaration.type->function();
     uint32_t id = 0;
-    if (function) {
+    if (declaration.is_function) {
       const uint32_t prototype =
-          writer_.add_prototype(*function, symbol.is_defined(), declaration.parameter_names);
+          writer_.add_prototype(declaration.type, declaration.parameter_types,
+                                declaration.is_variadic, declaration.parameter_names);
       id = writer_.add(symbol.name, {Kind::function, linkage}, prototype);
       function_ids_[declaration.symbol] = id;
     } else {
@@ -131,7 +127,7 @@ class BtfBuilder {
     writer_.add_decl_tags(id, declaration.tags);
 
     const std::string_view section = section_name(declaration);
-    if (!section.empty() && !(function && symbol.is_defined())) {
+    if (!section.empty() && !(declaration.is_function && symbol.is_defined())) {
       data_sections_[section].push_back({id, &declaration});
     }
   }
@@ -147,7 +143,7 @@ class BtfBuilder {
       writer_.add(name, {Kind::data_section, static_cast<uint32_t>(entries.size())}, 0);
       for (const auto& [id, declaration] : entries) {
         const types::Type* type = declaration->type;
-        const uint64_t extern_size = type->is_function() || type->is_void() ? 0 : type->size();
+        const uint64_t extern_size = declaration->is_function || type->is_void() ? 0 : type->size();
         const uint64_t size =
             declaration->is_definition ? object_.symbols[declaration->symbol].size : extern_size;
         const uint64_t offset_field = btf::header_size + writer_.types().size() + 4;
@@ -241,8 +237,8 @@ class BtfBuilder {
       if (!starts_function && (offset % slot_size != 0 || section.bytes[offset] == 0)) continue;
 
       const Position at = sources_.position(location);
-      const bool is_same_line = text != 0 && at.line_text.data() == previous.line_text.data() &&
-                                at.line == previous.line;
+      const bool is_same_line =
+          text != 0 && at.line_text.data() == previous.line_text.data() && at.line == previous.line;
       if (is_same_line && at.column == previous.column && !starts_function) continue;
       if (!is_same_line) {
         const std::string_view quoted = at.line_text.substr(0, max_quoted_bytes);
@@ -251,8 +247,8 @@ class BtfBuilder {
       }
       previous = at;
       put_code_offset(id, offset);
-      put(ext_,
-          {file, text, std::min(at.line, max_line) << column_bits | std::min(at.column, max_column)});
+      put(ext_, {file, text,
+                 std::min(at.line, max_line) << column_bits | std::min(at.column, max_column)});
     }
   }
 

@@ -44,10 +44,10 @@ struct KindLayout {
 };
 
 constexpr KindLayout kind_layouts[] = {
-    {"UNKN"},          {"INT", 1},   {"PTR"},         {"ARRAY", 3},         {"STRUCT", 0, 3},
-    {"UNION", 0, 3},   {"ENUM", 0, 2}, {"FWD"},       {"TYPEDEF"},          {"VOLATILE"},
-    {"CONST"},         {"RESTRICT"}, {"FUNC"},        {"FUNC_PROTO", 0, 2}, {"VAR", 1},
-    {"DATASEC", 0, 3}, {"FLOAT"},    {"DECL_TAG", 1}, {"TYPE_TAG"},         {"ENUM64", 0, 3}};
+    {"UNKN"},          {"INT", 1},     {"PTR"},         {"ARRAY", 3},         {"STRUCT", 0, 3},
+    {"UNION", 0, 3},   {"ENUM", 0, 2}, {"FWD"},         {"TYPEDEF"},          {"VOLATILE"},
+    {"CONST"},         {"RESTRICT"},   {"FUNC"},        {"FUNC_PROTO", 0, 2}, {"VAR", 1},
+    {"DATASEC", 0, 3}, {"FLOAT"},      {"DECL_TAG", 1}, {"TYPE_TAG"},         {"ENUM64", 0, 3}};
 
 // A type's second word.
 struct Info {

@@ -170,7 +170,8 @@ void TypeWriter::write(const Type* type) {
   const auto size = static_cast<uint32_t>(type->size());
   switch (type->kind()) {
     case TypeKind::integer: {
-      const uint32_t encoding = type->is_bool() ? bool_encoding : type->is_signed() * signed_encoding;
+      const uint32_t encoding =
+          type->is_bool() ? bool_encoding : type->is_signed() * signed_encoding;
       add(name(), {Kind::integer}, size);
       add_words({encoding << 24 | size * 8});
       break;
@@ -181,7 +182,12 @@ void TypeWriter::write(const Type* type) {
       add({}, {Kind::array}, 0);
       add_words({inner_id(), index_type_, static_cast<uint32_t>(type->array()->length())});
       break;
-    case TypeKind::function: add_prototype(*type->function(), false, {}); break;
+    case TypeKind::function: {
+      const types::FunctionType& function = *type->function();
+      add_prototype(function.result(), function.parameters(),
+                    function.is_variadic() || !function.has_prototype());
+      break;
+    }
     case TypeKind::record: write_record(*type->record()); break;
     case TypeKind::enumeration: write_enumeration(*type->enumeration()); break;
     case TypeKind::typedef_:
@@ -245,23 +251,18 @@ void TypeWriter::add_words(std::initializer_list<uint32_t> words) {
   for (const uint32_t word : words) order_.append(types_, word, 4);
 }
 
-uint32_t TypeWriter::add_prototype(const types::FunctionType& function, bool is_definition,
-                                   std::span<const std::string_view> names) {
-  const auto parameters = function.parameters();
-  const bool takes_more = function.is_variadic() || !(function.has_prototype() || is_definition);
-  const uint32_t id =
-      add({}, {Kind::prototype, static_cast<uint32_t>(parameters.size() + takes_more)},
-          id_of(function.result()));
+uint32_t TypeWriter::add_prototype(const Type* result, std::span<const Type* const> parameters,
+                                   bool is_variadic, std::span<const std::string_view> names) {
+  const auto count = static_cast<uint32_t>(parameters.size() + is_variadic);
+  const uint32_t id = add({}, {Kind::prototype, count}, id_of(result));
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     uint32_t name = 0;
-    if (is_definition) {
-      // The kernel refuses the whole BTF if a definition has an unnamed parameter.
-      const bool is_named = i < names.size() && !names[i].empty();
-      name = is_named ? string(names[i]) : copy_string(format("arg{}", i));
-    }
+    // The kernel refuses the whole BTF if a definition has an unnamed parameter.
+    if (!names.empty())
+      name = names[i].empty() ? copy_string(format("arg{}", i)) : string(names[i]);
     add_words({name, id_of(parameters[i])});
   }
-  if (takes_more) add_words({0, 0});
+  if (is_variadic) add_words({0, 0});
   return id;
 }
 

@@ -38,8 +38,9 @@ class TypeWriter {
   // Starts an entry and returns its id. The words of its kind must follow.
   uint32_t add(std::string_view name, Info info, uint32_t size_or_type);
   void add_words(std::initializer_list<uint32_t> words);
-  uint32_t add_prototype(const types::FunctionType& function, bool is_definition,
-                         std::span<const std::string_view> names);
+  // `names` is empty, or has one for each parameter.
+  uint32_t add_prototype(const types::Type* result, std::span<const types::Type* const> parameters,
+                         bool is_variadic, std::span<const std::string_view> names = {});
   void add_decl_tags(uint32_t target, std::span<const types::DeclTag> tags);
 
   // `text` must outlive the writer.

@@ -213,7 +213,8 @@ class ElfWriter {
     for (const Elf64_Shdr& header : headers_) {
       put(header.sh_name, 4);
       put(header.sh_type, 4);
-      for (const uint64_t field : {header.sh_flags, header.sh_addr, header.sh_offset}) put(field, 8);
+      for (const uint64_t field : {header.sh_flags, header.sh_addr, header.sh_offset})
+        put(field, 8);
       put(header.sh_size, 8);
       put(header.sh_link, 4);
       put(header.sh_info, 4);

@@ -91,11 +91,14 @@ struct Section {
 // What BTF says about a function or a variable, if its symbol is written.
 struct Declaration {
   SymbolId symbol;
-  const types::Type* type = nullptr;
+  const types::Type* type = nullptr;  // a variable's type, or a function's result
   Location location;
   bool is_definition = false;
+  bool is_function = false;
+  bool is_variadic = false;
   std::string_view section;  // the attribute of an extern, which only BTF records
-  std::vector<std::string_view> parameter_names;
+  std::vector<const types::Type*> parameter_types;
+  std::vector<std::string_view> parameter_names;  // an extern has none
   std::vector<types::DeclTag> tags;
 };
 
