@@ -76,6 +76,7 @@ class Table {
     add_atomics("w", "32", "32_32", Size::u32);
     add_atomics("r", "64", "_64", Size::u64);
     add({"lock *(u32 *)(r$d $o) += r$s"}, atomic(AtomicOp::add, Size::u32, any, 0, any));
+    add({"r$d = w$s"}, mov(Width::w32, any, any));
     add({"r$d = $l ll"}, ld_imm64(any, 0));
     add({"ld_pseudo r$d, $k, $l"}, ld_imm64(any, 0));
     add({"r$d = addr_space_cast(r$s, $t, $f)"}, addr_space_cast(any, any, 0, 0));
