@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include "lex/language.h"
@@ -33,6 +34,12 @@ struct LanguageQueries {
                          const lex::Language& language) = nullptr;
 };
 
+// A file on disk that the result depends on.
+struct Dependency {
+  std::string_view path;
+  bool is_system;
+};
+
 // Turns a source file into the tokens that the parser reads (translation phases 1 to 4).
 class Preprocessor {
  public:
@@ -54,6 +61,8 @@ class Preprocessor {
   }
 
   const lex::Language& language() const;
+  // In the order in which they were read; a path may come more than once.
+  std::span<const Dependency> dependencies() const;
   Engine& engine() { return *engine_; }
 
  private:

@@ -1,0 +1,2 @@
+#define noreturn _Noreturn
+#define __noreturn_is_defined 1
