@@ -27,3 +27,15 @@ osmia_stage(assembler isa object types target support)
 osmia_stage(codegen assembler isa object facts ir types target support)
 osmia_stage(driver codegen opt lower facts ir assembler isa object syntax preprocess lex types
             target support)
+
+# The freestanding headers are compiled in, as a list of names and texts.
+file(GLOB builtin_headers CONFIGURE_DEPENDS preprocess/headers/*.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${builtin_headers})
+foreach(header IN LISTS builtin_headers)
+  cmake_path(GET header FILENAME name)
+  file(READ ${header} text)
+  string(APPEND builtin_header_list "{\"<${name}>\", R\"header(${text})header\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/builtin_headers.inc CONTENT "@builtin_header_list@" @ONLY)
+target_include_directories(osmia_preprocess PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_compile_definitions(osmia_preprocess PRIVATE OSMIA_VERSION="${PROJECT_VERSION}")

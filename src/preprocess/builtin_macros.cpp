@@ -99,7 +99,8 @@ std::string Engine::text_of_builtin(Builtin builtin, Location at) {
     return quote(format_time(pattern, options.source_date));
   };
   switch (builtin) {
-    case Builtin::file: return quote(options.macro_prefixes.apply(context_.sources.segment(at).name));
+    case Builtin::file:
+      return quote(options.macro_prefixes.apply(context_.sources.segment(at).name));
     case Builtin::base_file: return quote(options.macro_prefixes.apply(frames_.front().found.path));
     case Builtin::file_name: {
       const std::string_view path = context_.sources.segment(at).name;
@@ -168,10 +169,12 @@ int Engine::answer_query(Builtin builtin, const Token& name) {
     case Builtin::has_extension: return ask(queries.has_extension);
     case Builtin::is_identifier: return ask(queries.is_keyword) == 0 ? 1 : 0;
     case Builtin::is_target_arch:
-      return word == "bpf" || word == (context_.options.target.big_endian ? "bpfeb" : "bpfel") ? 1 : 0;
+      return word == "bpf" || word == (context_.options.target.big_endian ? "bpfeb" : "bpfel") ? 1
+                                                                                               : 0;
     case Builtin::has_c_attribute:
       if (!queries.has_c_attribute) return 0;
-      return queries.has_c_attribute(is_scoped ? tokens[0].spelling() : "", word, context_.language);
+      return queries.has_c_attribute(is_scoped ? tokens[0].spelling() : "", word,
+                                     context_.language);
     default: return 0;
   }
 }

@@ -152,7 +152,8 @@ class Evaluator {
   }
 
   Value operate(const Token& operation, Value left, bool is_live) {
-    const bool is_decided = operation.is(left.bits != 0 ? TokenKind::pipe_pipe : TokenKind::amp_amp);
+    const bool is_decided =
+        operation.is(left.bits != 0 ? TokenKind::pipe_pipe : TokenKind::amp_amp);
     const Value right = binary(precedence_of(operation.kind) + 1, is_live && !is_decided);
     const bool divides = operation.is(TokenKind::slash) || operation.is(TokenKind::percent);
     if (divides && right.bits == 0 && is_live) {

@@ -16,7 +16,8 @@ Role role_of(const Token& directive) {
   const std::string_view word = directive.name.text();
   if (word == "if" || word == "ifdef" || word == "ifndef") return Role::opens;
   if (word == "endif") return Role::closes;
-  const bool continues = word == "else" || word == "elif" || word == "elifdef" || word == "elifndef";
+  const bool continues =
+      word == "else" || word == "elif" || word == "elifdef" || word == "elifndef";
   return continues ? Role::continues : Role::none;
 }
 

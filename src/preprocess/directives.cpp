@@ -100,7 +100,8 @@ void Engine::pass_on(lex::Pragma kind, const Token& directive, Line body) {
 
 // `#line 7 "file"`, or the marker `# 7 "file" 1 3` that -E writes.
 void Engine::handle_line(const Token& directive, Line line, bool is_marker) {
-  const std::optional<uint64_t> number = line.empty() ? std::nullopt : parse_decimal(line[0].spelling());
+  const std::optional<uint64_t> number =
+      line.empty() ? std::nullopt : parse_decimal(line[0].spelling());
   if (!number || *number > UINT32_MAX) {
     diagnostics().report(line.empty() ? directive.location : line[0].location, invalid_line_number);
     return;

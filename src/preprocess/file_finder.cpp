@@ -73,7 +73,8 @@ FoundFile FileFinder::load(const std::string& path, Location at) {
   InputFile input(path);
   if (is_absent(input.error())) return {};
   SourceFile* own = nullptr;
-  SourceFile*& file = finds_resource_ || input.error() ? own : cache_->by_identity[input.identity()];
+  SourceFile*& file =
+      finds_resource_ || input.error() ? own : cache_->by_identity[input.identity()];
   if (!file) {
     file = context_.arena.make<SourceFile>(input.read(context_.arena));
     file->is_on_disk = path != "-";
@@ -116,7 +117,8 @@ std::optional<FoundFile> FileFinder::find_header(const HeaderName& name, const F
     if (found || name.text.starts_with('/')) return found;
   }
   const std::vector<SearchDirectory>& directories = context_.options.directories;
-  for (uint32_t index = continues ? includer.directory + 1 : 0; index < directories.size(); ++index) {
+  for (uint32_t index = continues ? includer.directory + 1 : 0; index < directories.size();
+       ++index) {
     const SearchDirectory& directory = directories[index];
     if (name.is_angled && !continues && directory.kind == SearchDirectory::Kind::quote) continue;
     if (std::optional<FoundFile> found = probe(directory.path, name)) {

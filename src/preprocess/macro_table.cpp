@@ -75,13 +75,16 @@ class DefinitionReader {
       } else if (token.is(TokenKind::ellipsis)) {
         parameters_.push_back(context_.names.intern("__VA_ARGS__"));
       } else {
-        return fail(token, token.is(TokenKind::end_of_line) ? unclosed_parameters : expected_parameter);
+        return fail(token,
+                    token.is(TokenKind::end_of_line) ? unclosed_parameters : expected_parameter);
       }
-      if (parameters_.size() > max_parameters) return fail(token, too_many_parameters, max_parameters);
+      if (parameters_.size() > max_parameters)
+        return fail(token, too_many_parameters, max_parameters);
       macro_.is_variadic = token.is(TokenKind::ellipsis);
       if (macro_.is_variadic) token = take();
       if (token.is(TokenKind::r_paren)) return true;
-      if (macro_.is_variadic || token.is(TokenKind::end_of_line)) return fail(token, unclosed_parameters);
+      if (macro_.is_variadic || token.is(TokenKind::end_of_line))
+        return fail(token, unclosed_parameters);
       if (!token.is(TokenKind::comma)) return fail(token, expected_comma);
     }
   }

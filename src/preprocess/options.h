@@ -48,8 +48,8 @@ struct Options {
   PrefixMap macro_prefixes;
   std::optional<int64_t> source_date;  // SOURCE_DATE_EPOCH
 
-  bool is_preprocessed = false;  // the input is the output of -E
-  bool keeps_pragmas = false;    // for -E: pass on the pragmas that a later run will need
+  bool is_preprocessed = false;    // the input is the output of -E
+  bool keeps_pragmas = false;      // for -E: pass on the pragmas that a later run will need
   bool keeps_definitions = false;  // for -dD
 };
 

@@ -17,7 +17,8 @@ constexpr Error<std::string_view> user_error{"{}"};
 constexpr Warning<std::string_view> user_message{"#pragma-messages", "{}"};
 constexpr Warning<> unknown{"unknown-pragmas", "unknown pragma ignored"};
 constexpr Warning<> malformed_diagnostic{
-    "ignored-pragmas", "pragma diagnostic expected 'push', 'pop', or a severity and a \"-W\" option"};
+    "ignored-pragmas",
+    "pragma diagnostic expected 'push', 'pop', or a severity and a \"-W\" option"};
 constexpr Warning<> unmatched_pop{"ignored-pragmas",
                                   "pragma diagnostic pop could not pop, no matching push"};
 constexpr Warning<std::string_view> nothing_pushed{
@@ -44,16 +45,31 @@ constexpr ParserPragma parser_pragmas[] = {
 };
 
 // These would change the object, so they cannot pass unnoticed.
-constexpr std::string_view unsupported_pragmas[] = {
-    "align", "options", "ms_struct on", "redefine_extname", "clang section", "scalar_storage_order"};
+constexpr std::string_view unsupported_pragmas[] = {"align",         "options",
+                                                    "ms_struct on",  "redefine_extname",
+                                                    "clang section", "scalar_storage_order"};
 
 // These are known to clang, and change nothing in a BPF program.
-constexpr std::string_view harmless_pragmas[] = {
-    "mark",           "region",           "endregion",        "comment",
-    "unused",         "ms_struct",        "float_control",    "STDC",
-    "omp",            "unroll_and_jam",   "nounroll_and_jam", "GCC dependency",
-    "clang fp",       "clang optimize",   "clang deprecated", "clang restrict_expansion",
-    "clang final",    "clang max_tokens_here", "clang assume_nonnull", "clang unsafe_buffer_usage"};
+constexpr std::string_view harmless_pragmas[] = {"mark",
+                                                 "region",
+                                                 "endregion",
+                                                 "comment",
+                                                 "unused",
+                                                 "ms_struct",
+                                                 "float_control",
+                                                 "STDC",
+                                                 "omp",
+                                                 "unroll_and_jam",
+                                                 "nounroll_and_jam",
+                                                 "GCC dependency",
+                                                 "clang fp",
+                                                 "clang optimize",
+                                                 "clang deprecated",
+                                                 "clang restrict_expansion",
+                                                 "clang final",
+                                                 "clang max_tokens_here",
+                                                 "clang assume_nonnull",
+                                                 "clang unsafe_buffer_usage"};
 
 // Removes `words` from the start of `line`, if they are there.
 bool take_words(std::span<const Token>& line, std::string_view words) {
@@ -192,16 +208,18 @@ bool Engine::handle_message_pragma(const Token& directive, Line line) {
 
 void Engine::handle_diagnostic_pragma(const Token& directive, Line line) {
   WarningPolicy& policy = diagnostics().policy();
-  const WarningPolicy::Extent where{context_.sources.outermost(directive.location), file_location()};
+  const WarningPolicy::Extent where{context_.sources.outermost(directive.location),
+                                    file_location()};
   if (take_words(line, "push")) return policy.push();
   if (take_words(line, "pop")) {
     if (!policy.pop(where)) diagnostics().report(directive.location, unmatched_pop);
     return;
   }
-  const Severity severity = take_words(line, "ignored")                            ? Severity::ignored
-                            : take_words(line, "warning")                          ? Severity::warning
-                            : take_words(line, "error") || take_words(line, "fatal") ? Severity::error
-                                                                                   : Severity::note;
+  const Severity severity = take_words(line, "ignored")   ? Severity::ignored
+                            : take_words(line, "warning") ? Severity::warning
+                            : take_words(line, "error") || take_words(line, "fatal")
+                                ? Severity::error
+                                : Severity::note;
   const std::string option = string_operand(line, context_).value_or("");
   std::string_view group = option;
   if (severity != Severity::note && consume_prefix(group, "-W")) {
@@ -223,7 +241,8 @@ void Engine::handle_pragma_operator(const Token& name) {
   const std::string_view literal = tokens[0].name.text();
   std::string text;
   for (std::size_t index = literal.find('"') + 1; index + 1 < literal.size(); ++index) {
-    if (literal[index] == '\\' && (literal[index + 1] == '\\' || literal[index + 1] == '"')) ++index;
+    if (literal[index] == '\\' && (literal[index + 1] == '\\' || literal[index + 1] == '"'))
+      ++index;
     text += literal[index];
   }
   const std::size_t length = text.size();

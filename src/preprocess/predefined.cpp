@@ -13,7 +13,9 @@ constexpr std::string_view standard_macros = R"(#define __STDC__ 1
 #define __STDC_EMBED_EMPTY__ 2
 )";
 
-constexpr std::string_view fixed_macros = "#define __OSMIA_VERSION__ \"" OSMIA_VERSION "\"" R"(
+constexpr std::string_view fixed_macros = "#define __OSMIA_VERSION__ \"" OSMIA_VERSION
+                                          "\""
+                                          R"(
 #define __osmia__ 1
 #define __clang__ 1
 #define __llvm__ 1
@@ -218,7 +220,8 @@ class Writer {
     const bool is_unsigned = type.spelling.find("unsigned") != std::string_view::npos;
     for (const char& letter : std::string_view(is_unsigned ? "ouxX" : "di")) {
       const std::string_view conversion(&letter, 1);
-      define({"__", family, size, "_FMT", conversion, "__ \"", type.length_modifier, conversion, "\""});
+      define({"__", family, size, "_FMT", conversion, "__ \"", type.length_modifier, conversion,
+              "\""});
     }
     if ((extras & width) != 0) define({"__", family, size, "_WIDTH__ ", type.width});
     if ((extras & constants) != 0) {

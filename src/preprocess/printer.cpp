@@ -92,7 +92,8 @@ class Printer {
     for (; next_segment_ < end; ++next_segment_) {
       const Sources::Segment& segment = sources_.segments()[next_segment_];
       if (next_segment_ == 0 && segment.name == "<built-in>") continue;
-      mark(segment, sources_.start_of(segment).line, flags[static_cast<std::size_t>(segment.cause)]);
+      mark(segment, sources_.start_of(segment).line,
+           flags[static_cast<std::size_t>(segment.cause)]);
     }
   }
 
