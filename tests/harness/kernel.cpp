@@ -1,0 +1,61 @@
+#include <bpf/bpf.h>
+
+#include <cstring>
+
+#include "harness/libbpf_object.h"
+#include "harness/runner.h"
+
+namespace osmia::harness {
+namespace {
+
+constexpr std::size_t tracepoint_arguments = 12;
+constexpr std::size_t shown_log_bytes = 6000;
+
+class KernelRunner : public Runner {
+ public:
+  KernelRunner(const std::string& object, const std::string& core_target)
+      : image_(object), object_(open_object(image_, core_target)) {
+    if (bpf_object__load(object_.get()) == 0) return;
+    const std::string log = take_libbpf_messages();
+    throw Fault("the object does not load:\n" +
+                log.substr(log.size() - std::min(log.size(), shown_log_bytes)));
+  }
+
+  Result run(const Invocation& invocation) override {
+    const bpf_program* program = find_program(object_, invocation.function);
+    if (!program) throw Fault("no program '" + invocation.function + "'");
+
+    bpf_test_run_opts options{.sz = sizeof options};
+    std::vector<uint64_t> arguments = invocation.arguments;
+    arguments.resize(tracepoint_arguments);
+    const __sk_buff buffer = make_socket_buffer(invocation);
+    const bpf_prog_type type = bpf_program__type(program);
+    if (type == BPF_PROG_TYPE_RAW_TRACEPOINT || type == BPF_PROG_TYPE_SYSCALL) {
+      options.ctx_in = arguments.data();
+      options.ctx_size_in = arguments.size() * sizeof arguments[0];
+    } else {
+      options.data_in = invocation.packet.data();
+      options.data_size_in = invocation.packet.size();
+      options.ctx_in = type == BPF_PROG_TYPE_XDP ? nullptr : &buffer;
+      options.ctx_size_in = options.ctx_in ? sizeof buffer : 0;
+    }
+    if (const int error = bpf_prog_test_run_opts(bpf_program__fd(program), &options)) {
+      throw Fault(std::string("BPF_PROG_TEST_RUN failed: ") + std::strerror(-error));
+    }
+    return {options.retval, 32};
+  }
+
+ private:
+  std::string image_;
+  LibbpfObject object_;
+};
+
+}  // namespace
+
+bool can_load_in_kernel() { return libbpf_probe_bpf_prog_type(BPF_PROG_TYPE_XDP, nullptr) == 1; }
+
+std::unique_ptr<Runner> load_in_kernel(const std::string& object, const std::string& core_target) {
+  return std::make_unique<KernelRunner>(object, core_target);
+}
+
+}  // namespace osmia::harness
