@@ -85,7 +85,7 @@ void displace(Records& records, uint32_t start, const Displacement& displacement
 
 struct Streamer::State {
   object::Object& object;
-  const target::Target& target;
+  const target::Target target;
   Diagnostics& diagnostics;
   NameMap<SectionId> section_ids;
   NameMap<SymbolId> symbol_ids;

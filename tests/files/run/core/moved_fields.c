@@ -43,7 +43,10 @@ PROGRAM(plain) { return numbered()->first; }
 PROGRAM(nested) { return numbered()->inner.y; }
 PROGRAM(subscript) { return numbered()->row[3]; }
 PROGRAM(anonymous) { return numbered()->either; }
-PROGRAM(second_record) { return numbered()[1].first; }
+PROGRAM(second_record) {
+  const struct sample* samples = numbered();
+  return samples[1].first;
+}
 PROGRAM(address) { return (long)&((struct sample*)0)->first; }
 
 PROGRAM(store) {
