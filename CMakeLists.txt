@@ -8,6 +8,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(OSMIA_CHECKS "Check the IR after every pass, and every register allocation" OFF)
 option(OSMIA_WERROR "Treat compiler warnings as errors" OFF)
+option(OSMIA_STATIC "Link the command statically" ON)
+option(OSMIA_TESTS "Build the tests" ON)
 
 find_package(Boost 1.81 REQUIRED)
 find_package(Threads REQUIRED)
@@ -17,3 +19,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
 add_compile_definitions(OSMIA_CHECKS=$<BOOL:${OSMIA_CHECKS}>)
 
 add_subdirectory(src)
+
+if(OSMIA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -39,3 +39,15 @@ endforeach()
 file(CONFIGURE OUTPUT generated/builtin_headers.inc CONTENT "@builtin_header_list@" @ONLY)
 target_include_directories(osmia_preprocess PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_compile_definitions(osmia_preprocess PRIVATE OSMIA_VERSION="${PROJECT_VERSION}")
+
+target_include_directories(osmia_driver PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(osmia_driver PRIVATE OSMIA_VERSION="${PROJECT_VERSION}"
+                                                OSMIA_HOST_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+# Until every stage has its body, calling a missing one crashes.
+target_link_options(osmia_driver PUBLIC -Wl,--unresolved-symbols=ignore-all)
+
+add_executable(osmia cli/main.cpp)
+target_link_libraries(osmia PRIVATE osmia_driver)
+set_target_properties(osmia PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Loading shared libraries would take longer than compiling a small program.
+target_link_options(osmia PRIVATE $<$<BOOL:${OSMIA_STATIC}>:-static>)

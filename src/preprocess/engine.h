@@ -27,6 +27,7 @@ class Engine final : private Expander::Host {
   const Context& context() const { return context_; }
   MacroTable& macros() { return macros_; }
   FileFinder& files() { return files_; }
+  void add_dependency(const FoundFile& found);
   const std::vector<Dependency>& dependencies() const { return dependencies_; }
 
  private:
@@ -88,7 +89,6 @@ class Engine final : private Expander::Host {
   bool read_embed_parameters(Line line, Embedding& embedding, bool reports_unknown);
   int has_include(Line operand, Location at, bool is_next);
   int has_embed(Line operand, Location at);
-  void add_dependency(const FoundFile& found);
 
   // pragmas.cpp
   void handle_pragma(const Token& directive, Line line);

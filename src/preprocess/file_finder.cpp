@@ -77,7 +77,7 @@ FoundFile FileFinder::load(const std::string& path, Location at) {
       finds_resource_ || input.error() ? own : cache_->by_identity[input.identity()];
   if (!file) {
     file = context_.arena.make<SourceFile>(input.read(context_.arena));
-    file->is_on_disk = path != "-";
+    if (path != "-") file->identity = input.identity();
   }
   if (input.error()) throw Fatal(at, format("cannot read '{}': {}", path, input.error().message()));
   return {.file = file, .path = context_.arena.copy_text(path)};

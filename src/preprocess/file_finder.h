@@ -18,7 +18,7 @@ struct SourceFile {
   FileId id;              // none until the file is first entered
   Name guard;             // the file is empty while this macro is defined
   bool is_once = false;
-  bool is_on_disk = false;
+  std::optional<FileIdentity> identity;  // if the file is on disk
 };
 
 struct FoundFile {

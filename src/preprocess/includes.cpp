@@ -71,9 +71,9 @@ std::vector<Token> Engine::read_include_line() {
 }
 
 void Engine::add_dependency(const FoundFile& found) {
-  if (!found.file->is_on_disk) return;
+  if (!found.file->identity) return;
   const bool is_system = found.is_system || (!frames_.empty() && frames_.back().segment.is_system);
-  dependencies_.push_back({found.path, is_system});
+  dependencies_.push_back({found.path, is_system, found.file->identity});
 }
 
 void Engine::handle_include(const Token& directive) {

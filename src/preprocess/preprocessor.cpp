@@ -19,6 +19,13 @@ void Preprocessor::open_text(std::string_view name, std::string_view text) {
   engine_->open(engine_->files().add_text(name, text));
 }
 
+std::string_view Preprocessor::read_verbatim(std::string_view path) {
+  const FoundFile found = engine_->files().read_main_file(path);
+  engine_->files().prepare(found, {});
+  engine_->add_dependency(found);
+  return found.file->text;
+}
+
 const lex::Language& Preprocessor::language() const { return engine_->context().language; }
 
 std::span<const Dependency> Preprocessor::dependencies() const { return engine_->dependencies(); }

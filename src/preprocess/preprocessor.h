@@ -1,14 +1,15 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
 #include "lex/language.h"
 #include "lex/token.h"
+#include "support/file_io.h"
 
 namespace osmia {
-class Arena;
 class Diagnostics;
 class NameTable;
 class Sources;
@@ -38,6 +39,7 @@ struct LanguageQueries {
 struct Dependency {
   std::string_view path;
   bool is_system;
+  std::optional<FileIdentity> identity;  // none for a missing header under -MG
 };
 
 // Turns a source file into the tokens that the parser reads (translation phases 1 to 4).
@@ -51,6 +53,9 @@ class Preprocessor {
   // Call one of these, once. A file that cannot be read throws Fatal.
   void open_file(std::string_view path);
   void open_text(std::string_view name, std::string_view text);
+
+  // Instead, for input that is not preprocessed: the text, with plain line endings.
+  std::string_view read_verbatim(std::string_view path);
 
   // After the last token, returns `end_of_file` for ever.
   lex::Token next() {

@@ -1,0 +1,32 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(harness)
+
+function(osmia_test_program name)
+  add_executable(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE osmia_driver GTest::gmock)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()
+
+# File tests: one entry for each area.
+osmia_test_program(test_files file_runner/main.cpp file_runner/expectations.cpp)
+target_compile_definitions(test_files PRIVATE OSMIA_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files")
+file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/files files/*)
+list(REMOVE_ITEM areas run README.md)
+foreach(area IN LISTS areas)
+  add_test(NAME files.${area} COMMAND test_files --gtest_filter=${area}.*)
+endforeach()
+
+# unit/NAME_test.cpp is the program test_NAME.
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.cpp)
+foreach(source IN LISTS unit_tests)
+  string(REGEX REPLACE ".*/(.*)_test.cpp" "test_\\1" name ${source})
+  osmia_test_program(${name} ${source})
+  target_link_libraries(${name} PRIVATE osmia_harness GTest::gtest_main)
+  target_compile_definitions(${name} PRIVATE OSMIA_COMMAND="$<TARGET_FILE:osmia>"
+                                             OSMIA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  add_dependencies(${name} osmia)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endforeach()
