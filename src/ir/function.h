@@ -59,6 +59,9 @@ struct Call {
   std::vector<Argument> arguments;  // one for each register, however many there are
   ScopeId scope{0};
   Value second_result;  // an Op::result, with Target::has_extended_calls
+  // What an attribute on the statement asks. It overrules the callee's.
+  bool is_noinline = false;
+  bool is_always_inline = false;
 };
 
 // The body of a function, in SSA form with block parameters. The first block is the entry, and no

@@ -336,6 +336,8 @@ void Printer::print_call(const Instruction& instruction) {
   text_ += ')';
   if (call.second_result) write(" and {}", definition(call.second_result));
   if (call.scope != ScopeId(0)) write(" scope {}", scopes_[call.scope]);
+  if (call.is_noinline) write_word("noinline");
+  if (call.is_always_inline) write_word("always_inline");
 }
 
 void Printer::print_assembly(const Assembly& assembly) {

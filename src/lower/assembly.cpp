@@ -152,7 +152,7 @@ void BodyLowering::add_input(const syntax::AsmOperand& input, bool is_opaque_cop
   }
   const bool is_immediate = type->is_scalar() && input.allows_immediate &&
                             (!input.allows_register || expr.as<syntax::IntegerConstant>());
-  const Kind kind = !input.allows_register ? Kind::immediate
+  const Kind kind = !input.allows_register                            ? Kind::immediate
                     : input.allows_immediate && !input.is_subregister ? Kind::register_or_immediate
                                                                       : register_kind(input);
   if (is_immediate) {

@@ -106,7 +106,8 @@ Scalar BodyLowering::update_atomically(const Place& place, BinaryOp op, Value op
                                        MemoryOrder order, bool yields_new_value) {
   const std::optional<Update> update = update_of(op);
   if (!update || place.type->is_floating()) return lower_unsupported(wrong_operation, place.type);
-  if (op == BinaryOp::subtract) operand = builder_.negate(integer_type(place.type->size()), operand);
+  if (op == BinaryOp::subtract)
+    operand = builder_.negate(integer_type(place.type->size()), operand);
   Scalar value = emit_atomic(update->atomic, place, order, operand);
   if (yields_new_value) {
     value.low = builder_.binary(update->plain, register_type(place.type), value.low, operand);
@@ -157,7 +158,8 @@ Scalar BodyLowering::assign_atomically(const syntax::CompoundAssign& assignment,
     return lower_unsupported(wrong_operation, target.type);
   }
   if (target.type->is_pointer()) {
-    operand.low = builder_.binary(Op::mul, ir::Type::i64, operand.low, target.type->pointee()->size());
+    operand.low =
+        builder_.binary(Op::mul, ir::Type::i64, operand.low, target.type->pointee()->size());
     op = op == BinaryOp::pointer_add ? BinaryOp::add : BinaryOp::subtract;
   }
   return update_atomically(target, op, operand.low, MemoryOrder::sequential,

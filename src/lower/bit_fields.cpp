@@ -65,7 +65,8 @@ Memory::Bits Memory::half_of(const Place& place, bool is_high, bool is_store) co
   const types::Member& member = *place.member;
   const uint64_t low_width = std::min<uint64_t>(member.bit_width, 64);
   const uint64_t width = is_high ? member.bit_width - low_width : low_width;
-  const uint64_t first = member.bit_offset + (is_high == big_endian_ ? 0 : member.bit_width - width);
+  const uint64_t first =
+      member.bit_offset + (is_high == big_endian_ ? 0 : member.bit_width - width);
   const Bits exact{first, width, first / 8, (first + width + 7) / 8};
   for (uint64_t size = 1; size <= std::min(member.alignment(), 8U); size *= 2) {
     const uint64_t begin = exact.begin / size * size;
@@ -124,8 +125,8 @@ Value Memory::for_unit_size(const Place& place, Visit visit) {
   Place unit = place.part(place.type, 0);
   unit.chain = nullptr;
   unit.in_bounds = false;
-  unit.base = builder_.binary(Op::add, ir::Type::ptr, place.base,
-                              relocated(place, CoreKind::field_offset));
+  unit.base =
+      builder_.binary(Op::add, ir::Type::ptr, place.base, relocated(place, CoreKind::field_offset));
   const Value size = relocated(place, CoreKind::field_size);
   const BlockId done = builder_.add_block();
   const Value result = builder_.function().add_parameter(done, i64);

@@ -127,7 +127,8 @@ class BodyLowering {
 
   // assembly.cpp
   void lower_assembly(const syntax::Asm& statement);
-  void add_output(const syntax::AsmOperand& output, bool is_opaque_copy, AssemblyOperands& operands);
+  void add_output(const syntax::AsmOperand& output, bool is_opaque_copy,
+                  AssemblyOperands& operands);
   void add_input(const syntax::AsmOperand& input, bool is_opaque_copy, AssemblyOperands& operands);
   Value register_input(const Type* type, Scalar value, const Place* record, bool extends);
   void store_outputs(const AssemblyOperands& operands);

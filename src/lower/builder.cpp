@@ -1,5 +1,7 @@
 #include "lower/builder.h"
 
+#include "support/fatal.h"
+
 namespace osmia::lower {
 
 Builder::Builder(ir::Function& function) : function_(function) { begin(add_block()); }
@@ -25,7 +27,10 @@ void Builder::finish() {
   blocks.reserve(order_.size());
   for (const BlockId block : order_) renamed[block] = blocks.add(std::move(function_[block]));
   for (ir::Block& block : blocks) {
-    for (ir::Edge& edge : block.successors) edge.target = renamed[edge.target];
+    for (ir::Edge& edge : block.successors) {
+      edge.target = renamed[edge.target];
+      invariant(bool{edge.target}, "a jump leads to a label that was never placed");
+    }
   }
   function_.blocks = std::move(blocks);
 }
@@ -44,8 +49,11 @@ Value Builder::extend(bool is_signed, ir::Type type, Value a, unsigned size) {
 }
 
 Value Builder::truth(Test test) {
-  return append(
-      {.op = Op::compare, .type = test.type, .condition = test.condition, .a = test.a, .b = test.b});
+  return append({.op = Op::compare,
+                 .type = test.type,
+                 .condition = test.condition,
+                 .a = test.a,
+                 .b = test.b});
 }
 
 Value Builder::cast_address_space(Value pointer, uint32_t from, uint32_t to) {

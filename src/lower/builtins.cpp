@@ -23,8 +23,9 @@ Scalar BodyLowering::lower_builtin(const syntax::BuiltinCall& call, const Place*
     }
     case Builtin::constant_p: {
       const Scalar value = value_of(*arguments[0]);
-      const Value whole =
-          value.high ? builder_.binary(Op::bit_xor, ir::Type::i64, value.low, value.high) : value.low;
+      const Value whole = value.high
+                              ? builder_.binary(Op::bit_xor, ir::Type::i64, value.low, value.high)
+                              : value.low;
       return {builder_.append({.op = Op::is_constant, .type = ir::Type::i32, .a = whole})};
     }
     case Builtin::trap: trap(); [[fallthrough]];
@@ -100,10 +101,10 @@ Scalar BodyLowering::call_library(const syntax::BuiltinCall& call, LibraryFuncti
   const syntax::Function* own = call.library_function;
   const std::string spare_name = format("__builtin_{}", name);
   const bool is_usable = own && own->type->function()->parameters().size() == call.arguments.size();
-  const ir::SymbolId symbol =
-      is_usable ? symbols_.referenced(*own)
-                : symbols_.runtime(own && own->is_defined ? spare_name : name, std::move(signature),
-                                   call.location);
+  const ir::SymbolId symbol = is_usable
+                                  ? symbols_.referenced(*own)
+                                  : symbols_.runtime(own && own->is_defined ? spare_name : name,
+                                                     std::move(signature), call.location);
   symbols_[symbol].function.library = library;
   return {emit_call(function_.address_of(symbol), std::move(emitted), register_type(call.type))};
 }

@@ -50,8 +50,8 @@ Scalar BodyLowering::lower_call(const syntax::Call& call, const Place* result) {
   ir::Call emitted{.is_noinline = call.is_noinline, .is_always_inline = call.is_always_inline};
   std::optional<Place> hidden;
   if (is_returned_by_pointer(type, environment_.target)) {
-    hidden = type->is_record() && result->alignment >= type->alignment() ? *result
-                                                                         : add_temporary(type);
+    hidden =
+        type->is_record() && result->alignment >= type->alignment() ? *result : add_temporary(type);
     emitted.arguments.push_back({memory_.address_of(*hidden), ir::Type::ptr});
   }
   for (const Expr* argument : call.arguments) pass(*argument, emitted.arguments);
@@ -68,8 +68,8 @@ Scalar BodyLowering::lower_call(const syntax::Call& call, const Place* result) {
   const ir::Type first_type = count ? share_of(type, 0).type : ir::Type::none;
   Value shares[2] = {emit_call(callee, std::move(emitted), first_type, call.is_nomerge)};
   if (count == 2) {
-    shares[1] = function_.values.add(
-        {.op = Op::result, .type = share_of(type, 1).type, .a = shares[0]});
+    shares[1] =
+        function_.values.add({.op = Op::result, .type = share_of(type, 1).type, .a = shares[0]});
     function_.calls.back().second_result = shares[1];
   }
   if ((function && function->is_noreturn) ||

@@ -45,8 +45,12 @@ void BodyLowering::discard(const Expr& expr) {
   if (expr.is_lvalue || expr.type->is_aggregate()) {
     place_of(expr);
   } else if (const auto* logical = expr.as<syntax::Logical>()) {
+    const BlockId undecided = builder_.add_block();
     const BlockId done = builder_.add_block();
-    branch_on(*logical, done, done);
+    branch_on(*logical->left, logical->is_and ? undecided : done,
+              logical->is_and ? done : undecided);
+    builder_.join(undecided);
+    if (builder_.is_reachable()) discard(*logical->right);
     builder_.join(done);
   } else if (!expr.as<syntax::FunctionRef>()) {
     value_of(expr);
@@ -159,7 +163,8 @@ Scalar BodyLowering::lower_conditional(const syntax::Conditional& conditional,
     builder_.branch(is_nonzero(builder_, condition.type, value), if_true, if_false);
     builder_.join(if_true);
     const bool has_value = conditional.type->is_scalar();
-    merge.arrive_with(has_value ? convert(builder_, value, condition.type, conditional.type) : value);
+    merge.arrive_with(has_value ? convert(builder_, value, condition.type, conditional.type)
+                                : value);
   }
   builder_.join(if_false);
   if (builder_.is_reachable()) merge.arrive_with(evaluate(*conditional.if_false, result));
@@ -189,7 +194,8 @@ Scalar BodyLowering::lower_compound_assignment(const syntax::CompoundAssign& ass
   const Scalar old_value = memory_.load(target);
   const Scalar converted = convert(builder_, old_value, target.type, computation);
   const Scalar computed = arithmetic(builder_, assignment.op, computation, converted, operand);
-  const Scalar stored = memory_.store(target, convert(builder_, computed, computation, target.type));
+  const Scalar stored =
+      memory_.store(target, convert(builder_, computed, computation, target.type));
   return assignment.yields_old_value ? old_value : stored;
 }
 

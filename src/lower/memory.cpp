@@ -99,8 +99,8 @@ void Memory::store_bytes(const Place& record, uint64_t start, unsigned size, ir:
 
 void Memory::store_text(const Place& array, std::string_view bytes) {
   for (uint64_t start = 0; start < bytes.size();) {
-    const unsigned size =
-        std::bit_floor(capped(std::min(bytes.size() - start, alignment_at(array.alignment, start))));
+    const unsigned size = std::bit_floor(
+        capped(std::min(bytes.size() - start, alignment_at(array.alignment, start))));
     uint64_t word = 0;
     for (unsigned index = 0; index < size; ++index) {
       const uint8_t byte = bytes[start + (big_endian_ ? index : size - 1 - index)];
@@ -115,13 +115,13 @@ void Memory::store_text(const Place& array, std::string_view bytes) {
 void Memory::copy(const Place& to, const Place& from, Value size, bool may_overlap) {
   const Value target = address_of(accessible(to));
   const Value source = address_of(accessible(from));
-  builder_.append({.op = Op::copy,
-                   .alignment = capped(std::min(to.alignment, from.alignment)),
-                   .flags = {.is_volatile = to.is_volatile || from.is_volatile,
-                             .may_overlap = may_overlap},
-                   .a = target,
-                   .b = source,
-                   .c = size});
+  builder_.append(
+      {.op = Op::copy,
+       .alignment = capped(std::min(to.alignment, from.alignment)),
+       .flags = {.is_volatile = to.is_volatile || from.is_volatile, .may_overlap = may_overlap},
+       .a = target,
+       .b = source,
+       .c = size});
 }
 
 void Memory::copy(const Place& to, const Place& from) {

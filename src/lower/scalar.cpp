@@ -103,7 +103,8 @@ Condition condition_of(BinaryOp op, bool is_signed) {
   }
 }
 
-Value pointer_arithmetic(Builder& builder, BinaryOp op, uint64_t stride, Value pointer, Value other) {
+Value pointer_arithmetic(Builder& builder, BinaryOp op, uint64_t stride, Value pointer,
+                         Value other) {
   if (op == BinaryOp::pointer_difference) {
     const Word bytes = Word(builder, i64, pointer) - other;
     if (stride <= 1) return bytes;

@@ -69,10 +69,10 @@ void BodyLowering::lower_switch(const syntax::Switch& statement) {
   if (!builder_.is_reachable()) {
     // Only a goto enters the body.
   } else if (const auto* constant = statement.value->as<syntax::IntegerConstant>()) {
-    const auto chosen = std::find_if(
-        statement.cases.begin(), statement.cases.end(), [&](const syntax::Switch::Case& each) {
-          return constant->value - each.low <= each.high - each.low;
-        });
+    const auto chosen = std::find_if(statement.cases.begin(), statement.cases.end(),
+                                     [&](const syntax::Switch::Case& each) {
+                                       return constant->value - each.low <= each.high - each.low;
+                                     });
     builder_.jump(block_of(chosen == statement.cases.end() ? *fallback : *chosen->label));
   } else {
     const auto lifetime = nested_lifetime();

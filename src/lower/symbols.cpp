@@ -191,7 +191,8 @@ void Symbols::define(const syntax::Variable& variable) {
 }
 
 void Symbols::enter(const syntax::Function& function) {
-  if (const auto own = statics_.find(&function); own != statics_.end()) statics_ahead_ = own->second;
+  if (const auto own = statics_.find(&function); own != statics_.end())
+    statics_ahead_ = own->second;
 }
 
 void Symbols::leave() {

@@ -51,9 +51,9 @@ Wide divide_bitwise(Builder& builder, const Wide& dividend, const Wide& divisor,
   const Word borrow = doubled.is_below(divisor);
   const Word mask = borrow - 1;
   const Wide reduced = doubled - Wide{divisor.low & mask, divisor.high & mask};
-  builder.jump(header, {(quotient.low << 1) | (borrow ^ 1),
-                        (quotient.high << 1) | (quotient.low >> 63), reduced.low, reduced.high,
-                        round + 1});
+  builder.jump(header,
+               {(quotient.low << 1) | (borrow ^ 1), (quotient.high << 1) | (quotient.low >> 63),
+                reduced.low, reduced.high, round + 1});
   builder.begin(done);
   return wants_remainder ? rest : quotient;
 }
