@@ -37,8 +37,8 @@ class SearchPath {
     for (const std::string& path : paths) add(path, kind);
   }
 
-  void add_unless_named(const std::string& path) {
-    if (find(path) == directories_.end()) add(path, Kind::system);
+  void add_for_kernel_headers(const std::string& path) {
+    if (find(path) == directories_.end()) directories_.push_back({path, Kind::system, "asm/"});
   }
 
   std::vector<SearchDirectory> take() { return std::move(directories_); }
@@ -67,9 +67,10 @@ std::vector<SearchDirectory> search_directories(const SearchOptions& options,
     path.add(std::string(preprocess::builtin_directory), Kind::system);
   if (options.has_system_headers) path.add("=/usr/include", Kind::system);
   path.add(options.after, Kind::system);
-  // <asm/types.h> is here. So is <asm/byteorder.h>, which would mislead a big-endian target.
+  // <linux/bpf.h> needs <asm/types.h> from here. But <asm/byteorder.h> would mislead a big-endian
+  // target, and glibc's half would take BPF for a 32-bit one.
   if (options.has_system_headers && !target.big_endian && !host_multiarch.empty()) {
-    path.add_unless_named(format("{}/usr/include/{}", options.sysroot, host_multiarch));
+    path.add_for_kernel_headers(format("{}/usr/include/{}", options.sysroot, host_multiarch));
   }
   return path.take();
 }

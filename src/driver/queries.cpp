@@ -66,7 +66,7 @@ std::string describe_setup(const Invocation& invocation) {
   if (invocation.inputs.empty()) return text;
   std::string quoted;
   std::string angled;
-  for (const auto& [path, kind] : invocation.preprocessor.directories) {
+  for (const auto& [path, kind, only_under] : invocation.preprocessor.directories) {
     if (path != preprocess::builtin_directory && access(path.c_str(), F_OK) != 0) continue;
     (kind == preprocess::SearchDirectory::Kind::quote ? quoted : angled) += format(" {}\n", path);
   }

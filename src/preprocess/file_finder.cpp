@@ -121,6 +121,7 @@ std::optional<FoundFile> FileFinder::find_header(const HeaderName& name, const F
        ++index) {
     const SearchDirectory& directory = directories[index];
     if (name.is_angled && !continues && directory.kind == SearchDirectory::Kind::quote) continue;
+    if (!name.text.starts_with(directory.only_under)) continue;
     if (std::optional<FoundFile> found = probe(directory.path, name)) {
       found->directory = index;
       found->is_system = directory.kind == SearchDirectory::Kind::system;

@@ -158,18 +158,18 @@ void Engine::handle_embed(const Token& directive) {
 
   const std::span<const char> bytes = embedding.slice(found->file->bytes);
   if (bytes.size() > max_embedded_bytes) throw Fatal(name->location, "#embed is limited to 16 MiB");
-  if (bytes.empty()) return expander_.push(embedding.if_empty);
-  std::vector<Token> list;
-  for (const char byte : bytes) {
+  const Line first = bytes.empty() ? embedding.if_empty : embedding.prefix;
+  std::vector<Token> list(first.begin(), first.end());
+  for (const char& byte : bytes) {
+    if (&byte != bytes.data())
+      list.push_back({.kind = TokenKind::comma, .location = name->location});
     list.push_back({.kind = TokenKind::number,
                     .location = name->location,
                     .name = context_.names.intern(std::to_string(static_cast<uint8_t>(byte)))});
-    list.push_back({.kind = TokenKind::comma, .location = name->location});
   }
-  list.pop_back();
-  expander_.push(embedding.suffix);
+  if (!bytes.empty()) list.insert(list.end(), embedding.suffix.begin(), embedding.suffix.end());
+  if (!list.empty()) list[0].flags |= Token::starts_line;
   expander_.push(list);
-  expander_.push(embedding.prefix);
 }
 
 // __STDC_EMBED_NOT_FOUND__, __STDC_EMBED_FOUND__ or __STDC_EMBED_EMPTY__.

@@ -23,6 +23,7 @@ struct SearchDirectory {
 
   std::string path;
   Kind kind;
+  std::string_view only_under;  // serves only the names that start so
 };
 
 struct Options {

@@ -4,10 +4,10 @@
 /* Tells glibc that the compiler's <limits.h> has been reached. */
 #define _GCC_LIMITS_H_
 
-/* A program that mixes this with the C library's headers needs the library's own definitions.
-   glibc for x86-64 takes BPF for a 32-bit target, and is of no use without its 32-bit half. */
+/* A program that mixes this with the C library's headers needs the library's own definitions,
+   but glibc is of no use unless its architecture's directory is searched too. */
 #if __STDC_HOSTED__ && __has_include_next(<limits.h>) && \
-    (defined(__x86_64__) || !__has_include(<gnu/stubs-64.h>) || __has_include(<gnu/stubs-32.h>))
+    (__has_include(<bits/wordsize.h>) || !__has_include(<gnu-versions.h>))
 #include_next <limits.h>
 #endif
 

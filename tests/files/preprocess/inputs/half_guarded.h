@@ -1,0 +1,4 @@
+#ifndef HALF
+#define HALF
+#endif
+after_guard

@@ -1,0 +1,1 @@
+in_second __has_include_next(<layer.h>)

@@ -1,0 +1,3 @@
+#define LOUD 1
+#define LOUD 2
+#warning asked for
