@@ -14,7 +14,7 @@ namespace {
 struct ByteClass {
   enum Trait : uint8_t { extends_name = 1, extends_number = 2, extends_operator = 4 };
 
-  TokenKind starts = TokenKind::stray;  // stray: take the general path
+  TokenKind starts = TokenKind::end_of_file;  // which sends it to the general path
   uint8_t is_extended_by = 0;
   uint8_t traits = 0;
   uint8_t space_flags = 0;
@@ -93,7 +93,7 @@ template <bool within_line>
     flags |= first.space_flags;
     first = class_of(*++next);
   }
-  if (first.starts == TokenKind::stray) return false;
+  if (first.starts == TokenKind::end_of_file) return false;
 
   const bool is_word = first.starts <= TokenKind::number;
   const char* end = is_word ? skip_name_bytes(next) : next + 1;
