@@ -1,0 +1,163 @@
+#include "fields/live.h"
+
+#include <bpf/bpf.h>
+#include <bpf/libbpf.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+
+#include "profile/encoding.h"
+#include "support/format.h"
+
+namespace osmia::fields {
+namespace {
+
+constexpr std::string_view build_hint = "compile with 'osmia -fprofile-fields'";
+
+[[noreturn]] void fail(const std::string& what) {
+  const char* hint = errno == EPERM ? " (this needs root, or CAP_SYS_ADMIN)" : "";
+  throw std::runtime_error(format("cannot {}: {}{}", what, std::strerror(errno), hint));
+}
+
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (number_ >= 0) close(number_);
+  }
+
+  int get() const { return number_; }
+  explicit operator bool() const { return number_ >= 0; }
+
+ private:
+  int number_;
+};
+
+template <class Info>
+Info query(int descriptor, Info info = {}) {
+  uint32_t size = sizeof info;
+  if (bpf_obj_get_info_by_fd(descriptor, &info, &size) != 0) fail("inspect a BPF object");
+  return info;
+}
+
+bool holds_counters(const bpf_map_info& map) {
+  return map.name == profile::section_name && map.type == BPF_MAP_TYPE_ARRAY;
+}
+
+// Nothing if it has no counters. One that was just unloaded has none.
+std::optional<LoadedProgram> inspect_program(uint32_t id) {
+  const Descriptor program(bpf_prog_get_fd_by_id(id));
+  if (!program && errno == ENOENT) return std::nullopt;
+  if (!program) fail(format("open program {}", id));
+  std::vector<uint32_t> map_ids(query<bpf_prog_info>(program.get()).nr_map_ids);
+  bpf_prog_info request{};
+  request.nr_map_ids = map_ids.size();
+  request.map_ids = reinterpret_cast<uintptr_t>(map_ids.data());
+  const bpf_prog_info info = query(program.get(), request);
+  for (const uint32_t map_id : map_ids) {
+    const Descriptor map(bpf_map_get_fd_by_id(map_id));
+    if (!map || !holds_counters(query<bpf_map_info>(map.get()))) continue;
+    const char* type = libbpf_bpf_prog_type_str(static_cast<bpf_prog_type>(info.type));
+    return LoadedProgram{id, info.name, type ? type : std::to_string(info.type), map_id};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<LoadedProgram> find_instrumented_programs() {
+  std::vector<LoadedProgram> programs;
+  for (uint32_t id = 0; bpf_prog_get_next_id(id, &id) == 0;) {
+    if (std::optional<LoadedProgram> program = inspect_program(id)) programs.push_back(*program);
+  }
+  if (errno != ENOENT) fail("list the loaded programs");
+  return programs;
+}
+
+LiveCounters::~LiveCounters() {
+  for (const auto& [id, descriptor] : maps_) close(descriptor);
+}
+
+void LiveCounters::add_map(uint32_t map_id) {
+  if (maps_.contains(map_id)) return;
+  const int descriptor = bpf_map_get_fd_by_id(map_id);
+  if (descriptor < 0) fail(format("open map {}", map_id));
+  maps_[map_id] = descriptor;
+}
+
+void LiveCounters::add_all() {
+  for (const LoadedProgram& program : find_instrumented_programs()) add_map(program.map_id);
+  if (empty()) throw std::runtime_error(format("no loaded program has field counters; {}", build_hint));
+}
+
+void LiveCounters::add_id(uint32_t program_id) {
+  if (const std::optional<LoadedProgram> program = inspect_program(program_id)) {
+    return add_map(program->map_id);
+  }
+  if (!Descriptor(bpf_prog_get_fd_by_id(program_id))) {
+    throw std::runtime_error(format("no loaded program has id {}", program_id));
+  }
+  throw std::runtime_error(format("program {} has no field counters; {}", program_id, build_hint));
+}
+
+// The kernel keeps only the start of a long name.
+void LiveCounters::add_name(const std::string& program_name) {
+  bool is_found = false;
+  for (const LoadedProgram& program : find_instrumented_programs()) {
+    if (program.name != program_name.substr(0, BPF_OBJ_NAME_LEN - 1)) continue;
+    add_map(program.map_id);
+    is_found = true;
+  }
+  if (is_found) return;
+  throw std::runtime_error(
+      format("no loaded program named '{}' has field counters; {}", program_name, build_hint));
+}
+
+bool LiveCounters::try_pin(const std::string& path) {
+  const Descriptor pinned(bpf_obj_get(path.c_str()));
+  if (!pinned) fail(format("open the pinned object '{}'", path));
+  const std::string kind = std::filesystem::read_symlink(format("/proc/self/fd/{}", pinned.get()));
+  if (kind.ends_with("map")) {
+    const auto map = query<bpf_map_info>(pinned.get());
+    if (holds_counters(map)) add_map(map.id);
+    return holds_counters(map);
+  }
+  const std::optional<LoadedProgram> program =
+      inspect_program(kind.ends_with("prog") ? query<bpf_prog_info>(pinned.get()).id
+                                             : query<bpf_link_info>(pinned.get()).prog_id);
+  if (program) add_map(program->map_id);
+  return program.has_value();
+}
+
+void LiveCounters::add_pinned(const std::string& path) {
+  bool is_found = false;
+  if (std::filesystem::is_directory(path)) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
+      if (entry.is_regular_file()) is_found |= try_pin(entry.path());
+    }
+  } else {
+    is_found = try_pin(path);
+  }
+  if (is_found) return;
+  throw std::runtime_error(format("'{}' has no field counters; {}", path, build_hint));
+}
+
+profile::Profile LiveCounters::read() const {
+  profile::Profile all;
+  for (const auto& [id, descriptor] : maps_) {
+    std::string contents(query<bpf_map_info>(descriptor).value_size, '\0');
+    const uint32_t key = 0;
+    if (bpf_map_lookup_elem(descriptor, &key, contents.data()) != 0) fail(format("read map {}", id));
+    for (profile::Unit& unit : profile::decode_counters(contents)) all.push_back(std::move(unit));
+  }
+  return all;
+}
+
+}  // namespace osmia::fields
