@@ -19,13 +19,14 @@ osmia_stage(preprocess lex target support)
 osmia_stage(syntax preprocess lex types target support)
 osmia_stage(ir types support)
 osmia_stage(facts ir target support)
-osmia_stage(lower syntax ir types target support)
+osmia_stage(profile support)
+osmia_stage(lower syntax ir profile types target support)
 osmia_stage(opt facts ir types target support)
 osmia_stage(isa target support)
 osmia_stage(object types target support)
 osmia_stage(assembler isa object types target support)
 osmia_stage(codegen assembler isa object facts ir types target support)
-osmia_stage(driver codegen opt lower facts ir assembler isa object syntax preprocess lex types
+osmia_stage(driver codegen opt lower profile facts ir assembler isa object syntax preprocess lex types
             target support)
 
 # The freestanding headers are compiled in, as a list of names and texts.
@@ -51,3 +52,11 @@ target_link_libraries(osmia PRIVATE osmia_driver)
 set_target_properties(osmia PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Loading shared libraries would take longer than compiling a small program.
 target_link_options(osmia PRIVATE $<$<BOOL:${OSMIA_STATIC}>:-static>)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libbpf_only REQUIRED IMPORTED_TARGET libbpf)
+file(GLOB fields_sources CONFIGURE_DEPENDS fields/*.cpp)
+add_executable(osmia-fields ${fields_sources})
+target_link_libraries(osmia-fields PRIVATE osmia_profile PkgConfig::libbpf_only)
+target_compile_definitions(osmia-fields PRIVATE OSMIA_VERSION="${PROJECT_VERSION}")
+set_target_properties(osmia-fields PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -11,7 +11,8 @@
 #include "driver/llvm_wrapper.h"
 #include "ir/parse.h"
 #include "ir/print.h"
-#include "lower/lower.h"
+#include "lower/field_counters.h"
+#include "lower/field_sites.h"
 #include "object/btf.h"
 #include "object/elf_writer.h"
 #include "opt/optimize.h"
@@ -103,12 +104,23 @@ std::string Compilation::compile_c() {
   const syntax::TranslationUnit unit = syntax::parse(
       preprocessor_, {target_, arena_, names_, types_, diagnostics_, invocation_.visibility});
   if (stops_after(Stage::syntax)) return {};
-  return compile_ir(lower::lower(
-      unit, {target_, arena_, names_, types_, diagnostics_, {.has_btf = invocation_.has_btf}}));
+  if (!invocation_.profiles_fields) return compile_ir(lower::lower(unit, lowering_environment()));
+
+  lower::FieldSites sites(invocation_.profiled_records, diagnostics_);
+  ir::Module module = lower::lower(unit, lowering_environment(&sites));
+  const profile::Table table = sites.finish(unit);
+  return compile_ir(std::move(module), &table);
 }
 
-std::string Compilation::compile_ir(ir::Module module) {
+lower::Environment Compilation::lowering_environment(lower::FieldSites* field_sites) {
+  return {target_, arena_, names_, types_, diagnostics_, {invocation_.has_btf, field_sites}};
+}
+
+std::string Compilation::compile_ir(ir::Module module, const profile::Table* field_sites) {
   if (!stops_after(Stage::lowered_ir)) optimize(module);
+  if (field_sites && !stops_after(Stage::lowered_ir)) {
+    lower::add_field_counters(module, *field_sites, lowering_environment());
+  }
   if (stops_after(Stage::ir)) return diagnostics_.has_errors() ? "" : ir::print(module);
 
   object::Object object;

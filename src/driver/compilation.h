@@ -6,8 +6,10 @@
 
 #include "driver/invocation.h"
 #include "ir/module.h"
+#include "lower/lower.h"
 #include "object/object.h"
 #include "preprocess/preprocessor.h"
+#include "profile/profile.h"
 #include "support/arena.h"
 #include "support/diagnostics.h"
 #include "support/name_table.h"
@@ -35,9 +37,10 @@ class Compilation {
  private:
   bool stops_after(Stage stage) const;
   std::string compile_c();
-  std::string compile_ir(ir::Module module);
+  std::string compile_ir(ir::Module module, const profile::Table* field_sites = nullptr);
   std::string assemble(std::string_view text);
   std::string write(const object::Object& object);
+  lower::Environment lowering_environment(lower::FieldSites* field_sites = nullptr);
   void optimize(ir::Module& module);
   void set_up_diagnostics();
 

@@ -172,6 +172,12 @@ void force_include(Invocation& invocation, Value value) {
   invocation.forced_includes += format("#include \"{}\"\n", value);
 }
 
+void profile_records(Invocation& invocation, Value globs) {
+  if (globs.empty()) refuse(globs, "-fprofile-fields=");
+  invocation.profiles_fields = true;
+  while (!globs.empty()) invocation.profiled_records.emplace_back(consume_until(globs, ','));
+}
+
 void set_visibility(Invocation& invocation, Value value) {
   using enum syntax::Visibility;
   invocation.visibility = choose<syntax::Visibility>(
@@ -306,6 +312,9 @@ constexpr Option options[] = {
   {"-ggdb", joined, keep_btf},
   {"-gdwarf", joined, keep_btf},
   {"-gline-tables-only", flag, keep_btf},
+  {"-fprofile-fields", toggle, [](Invocation& i, Value v) { i.profiles_fields = is_on(v); },
+   "", "Count the accesses to each field of each record; see osmia-fields"},
+  {"-fprofile-fields=", joined, profile_records, "GLOB,...", "The same, for the records named"},
   {"-fstack-usage", flag, [](Invocation& i, Value) { i.reports_stack_usage = true; },
    "", "Write each function's frame size to a .su file"},
   {"--threads=", joined, [](Invocation& i, Value v) { i.threads = number(v, "--threads="); },

@@ -17,7 +17,7 @@ using profile::RecordUsage;
 // In a larger record, only the lines at which used fields start and end are drawn.
 constexpr uint64_t max_whole_map = 16 * cache_line;
 
-constexpr std::string_view page_start = R"(<!doctype html>
+constexpr std::string_view page_start = R"html(<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>Field profile</title>
 <style>
@@ -47,7 +47,7 @@ th { border-bottom: 1px solid #bbb }
 <span class="key" style="background:hsl(48 95% 88%)">rarely used</span>
 <span class="key unused">unused</span> <span class="key hole">hole</span>.
 The most unevenly used records come first.</p>
-)";
+)html";
 
 std::string escaped(std::string_view text) {
   std::string out;
@@ -65,7 +65,8 @@ double share(uint64_t part, uint64_t whole) {
 std::set<uint64_t> lines_to_draw(const RecordUsage& usage) {
   std::set<uint64_t> lines;
   const uint64_t size = usage.record.size;
-  for (uint64_t at = 0; at < size && size <= max_whole_map; at += cache_line) lines.insert(at / cache_line);
+  for (uint64_t at = 0; at < size && size <= max_whole_map; at += cache_line)
+    lines.insert(at / cache_line);
   for (std::size_t i = 0; i < usage.fields.size(); ++i) {
     const Field& field = usage.record.fields[i];
     if (usage.fields[i].uses() == 0 || field.size == 0) continue;
@@ -82,18 +83,21 @@ std::vector<int> owners_of_bytes(const RecordUsage& usage, uint64_t start) {
     const Field& field = usage.record.fields[i];
     for (uint64_t at = std::max(start, field.offset()); at < std::min(end, field.end()); ++at) {
       int& owner = owners[at - start];
-      if (owner < 0 || usage.fields[i].uses() > usage.fields[owner].uses()) owner = static_cast<int>(i);
+      if (owner < 0 || usage.fields[i].uses() > usage.fields[owner].uses())
+        owner = static_cast<int>(i);
     }
   }
   return owners;
 }
 
 std::string cell(const RecordUsage& usage, int owner, std::size_t bytes, uint64_t most) {
-  if (owner < 0) return format(R"(<div class="hole" style="grid-column:span {}" title="hole"></div>)", bytes);
+  if (owner < 0)
+    return format(R"(<div class="hole" style="grid-column:span {}" title="hole"></div>)", bytes);
   const Counts& counts = usage.fields[owner];
   const std::string name = escaped(usage.record.fields[owner].name);
   const double heat = std::sqrt(share(counts.accesses(), most));
-  const std::string colour = format(";background:hsl({:.0f} 95% {:.0f}%)", 48 - 28 * heat, 88 - 26 * heat);
+  const std::string colour =
+      format(";background:hsl({:.0f} 95% {:.0f}%)", 48 - 28 * heat, 88 - 26 * heat);
   return format(R"(<div {}style="grid-column:span {}{}" title="{}: {}, {}">{}</div>)",
                 counts.uses() ? "" : R"(class="unused" )", bytes, counts.uses() ? colour : "", name,
                 plural(counts.reads, "read"), plural(counts.writes, "write"), name);
@@ -118,18 +122,22 @@ std::string byte_map(const RecordUsage& usage) {
 std::string field_table(const RecordUsage& usage) {
   const uint64_t most = most_accesses(usage);
   std::string out = R"(<table><tr><th>offset<th>size<th class="name">field<th>reads<th>writes)"
-                    R"(<th>address taken<th class="name">heat)" "\n";
+                    R"(<th>address taken<th class="name">heat)"
+                    "\n";
   uint64_t line = 0;
   for (std::size_t i = 0; i < usage.fields.size(); ++i) {
     const Field& field = usage.record.fields[i];
     const Counts& counts = usage.fields[i];
     if (counts.uses() == 0 && usage.record.ownership == profile::Ownership::foreign) continue;
-    const bool starts_line = std::exchange(line, field.offset() / cache_line) != field.offset() / cache_line;
+    const bool starts_line =
+        std::exchange(line, field.offset() / cache_line) != field.offset() / cache_line;
     out += format(R"(<tr class="{}{}"><td>{}<td>{}<td class="name">{}<td>{}<td>{}<td>{})"
-                  R"(<td><div class="bar" style="width:{:.0f}px"></div>)" "\n",
-                  starts_line ? "boundary " : "", counts.uses() ? "" : "idle", offset_of(field), size_of(field),
-                  escaped(field.name), with_separators(counts.reads), with_separators(counts.writes),
-                  with_separators(counts.addresses), std::ceil(160 * share(counts.accesses(), most)));
+                  R"(<td><div class="bar" style="width:{:.0f}px"></div>)"
+                  "\n",
+                  starts_line ? "boundary " : "", counts.uses() ? "" : "idle", offset_of(field),
+                  size_of(field), escaped(field.name), with_separators(counts.reads),
+                  with_separators(counts.writes), with_separators(counts.addresses),
+                  std::ceil(160 * share(counts.accesses(), most)));
   }
   return out + "</table>\n";
 }
@@ -138,8 +146,8 @@ std::string notes(const RecordUsage& usage) {
   std::string out = "<ul>\n";
   for (const std::string& finding : findings(usage)) out += format("<li>{}\n", escaped(finding));
   for (const auto& [file, line, counts] : hottest_lines(usage)) {
-    out += format("<li><code>{}:{}</code>: {}, {}\n", escaped(file), line, plural(counts.reads, "read"),
-                  plural(counts.writes, "write"));
+    out += format("<li><code>{}:{}</code>: {}, {}\n", escaped(file), line,
+                  plural(counts.reads, "read"), plural(counts.writes, "write"));
   }
   return out + "</ul>\n";
 }

@@ -152,13 +152,17 @@ Footprint measure(const RecordUsage& usage) {
 
 std::optional<Suggestion> suggest_order(const RecordUsage& usage) {
   const profile::Record& record = usage.record;
-  if (record.ownership != profile::Ownership::program || record.is_union || record.members.empty()) {
+  if (record.ownership != profile::Ownership::program || record.is_union ||
+      record.members.empty()) {
     return std::nullopt;
   }
   Suggestion suggestion{order_by_heat(usage)};
   suggestion.footprint = measure_order(usage, suggestion.order);
-  const auto cost = [](const Footprint& f) { return std::tuple(f.hot_lines, f.used_lines, f.size); };
-  if (usage.total.uses() == 0 || cost(suggestion.footprint) >= cost(measure(usage))) return std::nullopt;
+  const auto cost = [](const Footprint& f) {
+    return std::tuple(f.hot_lines, f.used_lines, f.size);
+  };
+  if (usage.total.uses() == 0 || cost(suggestion.footprint) >= cost(measure(usage)))
+    return std::nullopt;
   return suggestion;
 }
 

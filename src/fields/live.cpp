@@ -94,7 +94,8 @@ void LiveCounters::add_map(uint32_t map_id) {
 
 void LiveCounters::add_all() {
   for (const LoadedProgram& program : find_instrumented_programs()) add_map(program.map_id);
-  if (empty()) throw std::runtime_error(format("no loaded program has field counters; {}", build_hint));
+  if (empty())
+    throw std::runtime_error(format("no loaded program has field counters; {}", build_hint));
 }
 
 void LiveCounters::add_id(uint32_t program_id) {
@@ -154,7 +155,8 @@ profile::Profile LiveCounters::read() const {
   for (const auto& [id, descriptor] : maps_) {
     std::string contents(query<bpf_map_info>(descriptor).value_size, '\0');
     const uint32_t key = 0;
-    if (bpf_map_lookup_elem(descriptor, &key, contents.data()) != 0) fail(format("read map {}", id));
+    if (bpf_map_lookup_elem(descriptor, &key, contents.data()) != 0)
+      fail(format("read map {}", id));
     for (profile::Unit& unit : profile::decode_counters(contents)) all.push_back(std::move(unit));
   }
   return all;

@@ -2,6 +2,7 @@
 #include <fnmatch.h>
 #include <getopt.h>
 
+#include <algorithm>
 #include <charconv>
 #include <csignal>
 #include <ctime>
@@ -79,12 +80,11 @@ double parse_duration(std::string_view text) {
 }
 
 Options parse_options(int argc, char** argv) {
-  constexpr option known[] = {{"id", 1, nullptr, 'i'},       {"name", 1, nullptr, 'n'},
-                              {"pinned", 1, nullptr, 'p'},   {"duration", 1, nullptr, 'd'},
-                              {"output", 1, nullptr, 'o'},   {"record", 1, nullptr, 'r'},
-                              {"json", 0, nullptr, 'J'},     {"html", 0, nullptr, 'H'},
-                              {"prometheus", 0, nullptr, 'P'}, {"help", 0, nullptr, 'h'},
-                              {"version", 0, nullptr, 'V'},  {}};
+  constexpr option known[] = {
+      {"id", 1, nullptr, 'i'},       {"name", 1, nullptr, 'n'},    {"pinned", 1, nullptr, 'p'},
+      {"duration", 1, nullptr, 'd'}, {"output", 1, nullptr, 'o'},  {"record", 1, nullptr, 'r'},
+      {"json", 0, nullptr, 'J'},     {"html", 0, nullptr, 'H'},    {"prometheus", 0, nullptr, 'P'},
+      {"help", 0, nullptr, 'h'},     {"version", 0, nullptr, 'V'}, {}};
   Options options;
   const auto choose_format = [&](std::string (*render)(Records)) {
     require(!options.render, "choose one of --json, --html and --prometheus");
@@ -158,7 +158,8 @@ profile::Profile gather(const Options& options) {
   return total;
 }
 
-std::vector<profile::RecordUsage> select_records(const Options& options, const profile::Profile& profile) {
+std::vector<profile::RecordUsage> select_records(const Options& options,
+                                                 const profile::Profile& profile) {
   std::vector<profile::RecordUsage> records = summarize(profile);
   if (options.globs.empty()) return records;
   std::erase_if(records, [&](const profile::RecordUsage& usage) {
@@ -187,11 +188,13 @@ std::string run_command(const Options& options) {
   if (command == "help") return std::string(usage);
   if (command == "version") return "osmia-fields " OSMIA_VERSION "\n";
   if (command == "list") {
-    require(options.files.empty() && options.globs.empty() && !has_live_options, "'list' selects nothing");
+    require(options.files.empty() && options.globs.empty() && !has_live_options,
+            "'list' selects nothing");
     return list_programs();
   }
   if (command == "report") {
-    return (options.render ? options.render : text_report)(select_records(options, gather(options)));
+    return (options.render ? options.render
+                           : text_report)(select_records(options, gather(options)));
   }
   if (command == "suggest") return suggestions(select_records(options, gather(options)));
   if (command == "diff") {

@@ -20,14 +20,17 @@ constexpr std::size_t max_unused_run = 3;
 
 // A profile may come from anywhere, so its text must not steer the terminal.
 std::string harmless(std::string text) {
-  const auto is_control = [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7f; };
+  const auto is_control = [](unsigned char c) {
+    return (c < ' ' && c != '\n' && c != '\t') || c == 0x7f;
+  };
   std::replace_if(text.begin(), text.end(), is_control, '?');
   return text;
 }
 
 std::string heat_bar(uint64_t accesses, uint64_t most) {
   if (accesses == 0) return {};
-  const auto length = static_cast<unsigned>(bar_width * static_cast<double>(accesses) / static_cast<double>(most));
+  const auto length =
+      static_cast<unsigned>(bar_width * static_cast<double>(accesses) / static_cast<double>(most));
   return length == 0 ? "." : std::string(length, '#');
 }
 
@@ -54,20 +57,24 @@ class RecordTable {
       print_holes_before(fields_[i].offset());
       mark_line(fields_[i].offset());
       const Counts& counts = usage_.fields[i];
-      row(offset_of(fields_[i]), size_of(fields_[i]), fields_[i].name, with_separators(counts.reads),
-          with_separators(counts.writes), with_separators(counts.addresses), heat_bar(counts.accesses(), most));
+      row(offset_of(fields_[i]), size_of(fields_[i]), fields_[i].name,
+          with_separators(counts.reads), with_separators(counts.writes),
+          with_separators(counts.addresses), heat_bar(counts.accesses(), most));
     }
     print_holes_before(usage_.record.size);
   }
 
  private:
   bool is_foreign() const { return usage_.record.ownership == profile::Ownership::foreign; }
-  bool is_folded(std::size_t field) const { return is_foreign() && usage_.fields[field].uses() == 0; }
+  bool is_folded(std::size_t field) const {
+    return is_foreign() && usage_.fields[field].uses() == 0;
+  }
 
-  void row(std::string_view offset, std::string_view size, std::string_view name, std::string_view reads,
-           std::string_view writes, std::string_view addresses, std::string_view heat) {
-    out_ += format("  {:>7} {:>5}  {:<{}} {:>14} {:>14} {:>11}{}{}\n", offset, size, name, name_width_,
-                   reads, writes, addresses, heat.empty() ? "" : "  ", heat);
+  void row(std::string_view offset, std::string_view size, std::string_view name,
+           std::string_view reads, std::string_view writes, std::string_view addresses,
+           std::string_view heat) {
+    out_ += format("  {:>7} {:>5}  {:<{}} {:>14} {:>14} {:>11}{}{}\n", offset, size, name,
+                   name_width_, reads, writes, addresses, heat.empty() ? "" : "  ", heat);
   }
 
   void mark_line(uint64_t offset) {
@@ -103,16 +110,18 @@ std::string definition(const RecordUsage& usage, const Suggestion& suggestion) {
   }
   // A record without a name of its own is called after the place where it is used.
   const bool has_tag = !record.is_typedef && record.name.find_first_of(".(") == std::string::npos;
-  std::string text = format("{}struct {}{{\n", record.is_typedef ? "typedef " : "", has_tag ? record.name + " " : "");
+  std::string text = format("{}struct {}{{\n", record.is_typedef ? "typedef " : "",
+                            has_tag ? record.name + " " : "");
   uint32_t alignment = 1;
   for (const uint32_t index : suggestion.order) {
     const profile::Member& member = record.members[index];
     alignment = std::max(alignment, member.alignment);
-    text += format("\t{:<36} /* {}, {} */\n", member.declaration + ';', plural(counts[index].reads, "read"),
-                   plural(counts[index].writes, "write"));
+    text += format("\t{:<36} /* {}, {} */\n", member.declaration + ';',
+                   plural(counts[index].reads, "read"), plural(counts[index].writes, "write"));
   }
   text += '}';
-  if (record.alignment > alignment) text += format(" __attribute__((aligned({})))", record.alignment);
+  if (record.alignment > alignment)
+    text += format(" __attribute__((aligned({})))", record.alignment);
   return text + (record.is_typedef ? " " + record.name : "") + ";\n";
 }
 
@@ -146,8 +155,8 @@ struct Comparison {
       for (const auto& [kind, before, after] :
            {std::tuple("reads", a.reads, b.reads), std::tuple("writes", a.writes, b.writes)}) {
         if (before == after) continue;
-        text += format("  {:<24} {:<6} {:>14} -> {:>14} {:>7}\n", name, kind, with_separators(before),
-                       with_separators(after), change(before, after));
+        text += format("  {:<24} {:<6} {:>14} -> {:>14} {:>7}\n", name, kind,
+                       with_separators(before), with_separators(after), change(before, after));
       }
     }
     return text;
@@ -168,10 +177,13 @@ std::string text_report(Records records) {
     RecordTable(usage, out).print();
     for (const std::string& finding : findings(usage)) out += format("  * {}\n", finding);
     for (const auto& [file, line, counts] : hottest_lines(usage)) {
-      out += format("  {}:{}: {}, {}\n", file, line, plural(counts.reads, "read"), plural(counts.writes, "write"));
+      out += format("  {}:{}: {}, {}\n", file, line, plural(counts.reads, "read"),
+                    plural(counts.writes, "write"));
     }
   }
-  if (idle > 0) out += format("{}{} had no accesses.\n", out.empty() ? "" : "\n", plural(idle, "instrumented record"));
+  if (idle > 0)
+    out += format("{}{} had no accesses.\n", out.empty() ? "" : "\n",
+                  plural(idle, "instrumented record"));
   return harmless(out);
 }
 
@@ -183,8 +195,10 @@ std::string suggestions(Records records) {
     const Footprint before = measure(usage);
     const Footprint after = suggestion->footprint;
     out += format("{}// {}\n", out.empty() ? "" : "\n", title_of(usage.record));
-    out += format("//   cache lines with hot fields: {} -> {}\n", before.hot_lines, after.hot_lines);
-    out += format("//   cache lines touched at all:  {} -> {}\n", before.used_lines, after.used_lines);
+    out +=
+        format("//   cache lines with hot fields: {} -> {}\n", before.hot_lines, after.hot_lines);
+    out +=
+        format("//   cache lines touched at all:  {} -> {}\n", before.used_lines, after.used_lines);
     out += format("//   size in bytes:               {} -> {}\n", before.size, after.size);
     out += "// User space shares this layout: rebuild it too, and recreate any pinned map.\n";
     out += definition(usage, *suggestion);

@@ -16,7 +16,8 @@ std::string list(const std::vector<std::string>& names) {
   for (std::size_t i = 0; i < std::min(names.size(), max_listed_names); ++i) {
     text += (i > 0 ? ", " : "") + names[i];
   }
-  if (names.size() > max_listed_names) text += format(" and {} more", names.size() - max_listed_names);
+  if (names.size() > max_listed_names)
+    text += format(" and {} more", names.size() - max_listed_names);
   return text;
 }
 
@@ -61,11 +62,13 @@ std::string summary_of(const profile::RecordUsage& usage) {
 // A layout that the program cannot change gets no advice.
 std::vector<std::string> findings(const profile::RecordUsage& usage) {
   std::vector<std::string> sentences;
-  if (usage.record.ownership == profile::Ownership::foreign || usage.total.uses() == 0) return sentences;
+  if (usage.record.ownership == profile::Ownership::foreign || usage.total.uses() == 0)
+    return sentences;
   const std::vector<Hole> holes = find_holes(usage.record);
   uint64_t wasted = 0;
   for (const Hole& hole : holes) wasted += hole.size;
-  if (wasted > 0) sentences.push_back(format("{} in {}", plural(wasted, "byte"), plural(holes.size(), "hole")));
+  if (wasted > 0)
+    sentences.push_back(format("{} in {}", plural(wasted, "byte"), plural(holes.size(), "hole")));
 
   std::vector<std::string> unused;
   for (std::size_t i = 0; i < usage.fields.size(); ++i) {
@@ -76,7 +79,8 @@ std::vector<std::string> findings(const profile::RecordUsage& usage) {
     sentences.push_back(format("cache line {} mixes written fields ({}) with read-mostly ones ({})",
                                line.line, list(line.written), list(line.read_mostly)));
   }
-  if (suggest_order(usage)) sentences.emplace_back("another order is better: see 'osmia-fields suggest'");
+  if (suggest_order(usage))
+    sentences.emplace_back("another order is better: see 'osmia-fields suggest'");
   return sentences;
 }
 

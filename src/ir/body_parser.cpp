@@ -173,6 +173,7 @@ void BodyParser::parse_operands(Instruction& instruction) {
     instruction.index = function_.messages.size();
     function_.messages.push_back(context_.text());
   }
+  if (op == Op::count) instruction.index = reader_.number(UINT32_MAX);
   if (op == Op::relocated) instruction.index = parse_relocation().index();
   if (has_address(op) || op == Op::field_address) {
     parse_address(instruction);

@@ -22,6 +22,7 @@ Arity arity_of(Op op) {
     case Op::relocated:
     case Op::assembly:
     case Op::assembly_goto:
+    case Op::count:
     case Op::jump:
     case Op::unreachable: return {0, 0};
     case Op::negate:

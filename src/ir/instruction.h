@@ -84,6 +84,9 @@ enum class Op : uint8_t {
   // An error, with Function::messages[index], unless it is dead. It may use a and b, and without
   // the volatile flag it is dead once its value is unused.
   unsupported,
+  // Marks a run of site `index` for -fprofile-fields. It touches no memory, but it is never removed
+  // or moved across a branch. It is gone before code generation.
+  count,
 
   // Terminators. Their edges are the block's successors.
   jump,

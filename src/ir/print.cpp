@@ -312,6 +312,7 @@ void Printer::print_operands(const Instruction& instruction) {
   if (has_condition(op)) write_word(condition_names[instruction.condition]);
   if (op == Op::floating) write_word(floating_names[static_cast<FloatingOp>(instruction.index)]);
   if (op == Op::unsupported) write(" {}", quoted(function_->messages[instruction.index]));
+  if (op == Op::count) write(" {}", instruction.index);
   if (op == Op::relocated) write_word(relocation(instruction.relocation()));
   if (has_address(op) || op == Op::field_address) {
     write(" [{}", operand(instruction.a, Type::ptr));

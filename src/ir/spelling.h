@@ -33,14 +33,15 @@ constexpr auto spell(Words... words) {
   return Spellings<Enum, sizeof...(Words)>{{words...}};
 }
 
-inline constexpr auto op_names = spell<Op>(
-    "constant", "undefined", "slot_address", "symbol_address", "parameter", "result", "add", "sub",
-    "mul", "unsigned_divide", "unsigned_remainder", "signed_divide", "signed_remainder", "bit_and",
-    "bit_or", "bit_xor", "shift_left", "shift_right", "signed_shift_right", "negate", "zero_extend",
-    "sign_extend", "byte_swap", "compare", "cast_address_space", "is_constant", "floating",
-    "relocated", "field_address", "load", "store", "atomic_add", "atomic_and", "atomic_or",
-    "atomic_xor", "atomic_exchange", "atomic_compare_exchange", "copy", "fill", "packet_load",
-    "call", "assembly", "unsupported", "jump", "branch", "assembly_goto", "return", "unreachable");
+inline constexpr auto op_names =
+    spell<Op>("constant", "undefined", "slot_address", "symbol_address", "parameter", "result",
+              "add", "sub", "mul", "unsigned_divide", "unsigned_remainder", "signed_divide",
+              "signed_remainder", "bit_and", "bit_or", "bit_xor", "shift_left", "shift_right",
+              "signed_shift_right", "negate", "zero_extend", "sign_extend", "byte_swap", "compare",
+              "cast_address_space", "is_constant", "floating", "relocated", "field_address", "load",
+              "store", "atomic_add", "atomic_and", "atomic_or", "atomic_xor", "atomic_exchange",
+              "atomic_compare_exchange", "copy", "fill", "packet_load", "call", "assembly",
+              "unsupported", "count", "jump", "branch", "assembly_goto", "return", "unreachable");
 static_assert(op_names.words.size() == static_cast<std::size_t>(Op::unreachable) + 1);
 
 inline constexpr auto type_names = spell<Type>("none", "i32", "i64", "ptr");
@@ -99,7 +100,7 @@ constexpr bool yields_value(const Instruction& instruction) {
   const Op op = instruction.op;
   if (op == Op::call || op == Op::unsupported) return instruction.type != Type::none;
   return op != Op::store && op != Op::copy && op != Op::fill && op != Op::assembly &&
-         !is_terminator(op);
+         op != Op::count && !is_terminator(op);
 }
 
 // The type of a constant operand that is written without one.

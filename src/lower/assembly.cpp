@@ -73,6 +73,7 @@ void BodyLowering::lower_assembly(const syntax::Asm& statement) {
   AssemblyOperands operands;
   for (const auto& output : statement.outputs) add_output(output, is_opaque_copy, operands);
   for (const auto& input : statement.inputs) add_input(input, is_opaque_copy, operands);
+  if (field_sites_) mark(field_sites_->executed(statement));
   const auto pieces = cut_text(statement.text, operands.numbering);
   if (!pieces) builder_.unsupported("invalid operand modifier in inline asm; BPF has %c and %l");
 

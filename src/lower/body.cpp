@@ -116,6 +116,10 @@ void BodyLowering::initialize(const Place& object, const syntax::Initializer& in
   }
 }
 
+void BodyLowering::mark(FieldSites::Site site) {
+  if (site && builder_.is_reachable()) builder_.append({.op = Op::count, .index = *site});
+}
+
 void BodyLowering::run_cleanup(const syntax::Variable& variable) {
   if (!variable.rare->cleanup || !builder_.is_reachable()) return;
   const auto lifetime = nested_lifetime();

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "lower/field_sites.h"
 #include "lower/lower.h"
 #include "lower/memory.h"
 #include "lower/symbols.h"
@@ -44,6 +45,7 @@ class BodyLowering {
   Place add_slot(const Type* type, uint32_t alignment, Name name);
   Place add_temporary(const Type* type);
   void initialize(const Place& object, const syntax::Initializer& initializer);
+  void mark(FieldSites::Site site);
   void run_cleanup(const syntax::Variable& variable);
   void return_from_function(const syntax::Return* statement);
 
@@ -68,6 +70,7 @@ class BodyLowering {
   void discard(const Expr& expr);
   // Evaluates an expression of any type. A record goes to `result`, which nothing else can see yet.
   Scalar evaluate(const Expr& expr, const Place* result);
+  Scalar translate(const Expr& expr, const Place* result);
   Scalar lower_cast(const syntax::Cast& cast);
   Scalar lower_unary(const syntax::Unary& unary);
   Scalar lower_binary(const syntax::Binary& binary);
@@ -148,6 +151,7 @@ class BodyLowering {
   Value result_address_;
   Lifetime lifetime_;
   Relocating relocating_ = Relocating::marked;
+  FieldSites* field_sites_ = environment_.options.field_sites;
   bool is_in_loop_ = false;
 };
 

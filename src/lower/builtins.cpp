@@ -22,6 +22,7 @@ Scalar BodyLowering::lower_builtin(const syntax::BuiltinCall& call, const Place*
       return value;
     }
     case Builtin::constant_p: {
+      const Override<FieldSites*> unevaluated(field_sites_, nullptr);
       const Scalar value = value_of(*arguments[0]);
       const Value whole = value.high
                               ? builder_.binary(Op::bit_xor, ir::Type::i64, value.low, value.high)

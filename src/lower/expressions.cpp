@@ -57,7 +57,14 @@ void BodyLowering::discard(const Expr& expr) {
   }
 }
 
+// The fields of a record's value are counted where it gets its place.
 Scalar BodyLowering::evaluate(const Expr& expr, const Place* result) {
+  const Scalar value = translate(expr, result);
+  if (field_sites_ && !expr.type->is_record()) mark(field_sites_->evaluated(expr));
+  return value;
+}
+
+Scalar BodyLowering::translate(const Expr& expr, const Place* result) {
   const auto at_expression = builder_.at(expr.location);
   switch (expr.kind) {
     case ExprKind::conditional: return lower_conditional(expr.to<syntax::Conditional>(), result);

@@ -10,10 +10,14 @@
 
 namespace osmia::lower {
 
+class FieldSites;
+
 struct Options {
   // Without BTF (-g0) nothing is relocated: preserve_access_index has no effect, and the CO-RE
   // builtins are errors.
   bool has_btf = true;
+  // Set for -fprofile-fields.
+  FieldSites* field_sites = nullptr;
 };
 
 struct Environment {

@@ -61,13 +61,16 @@ Place BodyLowering::place_of(const syntax::Variable& variable, Location at) {
 
 Place BodyLowering::record_value(const Expr& expr) {
   if (const auto* cast = expr.as<syntax::Cast>()) {
-    return memory_.settle(place_of(*cast->operand)).part(expr.type, 0);
+    const Place source = memory_.settle(place_of(*cast->operand)).part(expr.type, 0);
+    if (field_sites_) mark(field_sites_->evaluated(expr));
+    return source;
   }
   if (const auto* assignment = expr.as<syntax::Assign>()) {
     const Place source = place_of(*assignment->value);
     const Place target = memory_.settle(place_of(*assignment->target));
     if (target.is_atomic()) builder_.unsupported("BPF has no atomic operations on records");
     memory_.copy(target, source);
+    if (field_sites_) mark(field_sites_->evaluated(expr));
     return target;
   }
   const Place temporary = add_temporary(expr.type);

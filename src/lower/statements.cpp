@@ -61,7 +61,11 @@ void BodyLowering::close_scope(const syntax::Block& block) {
 
 void BodyLowering::lower_declaration(const syntax::Variable& variable) {
   const Place& place = locals_[variable.index];
-  if (variable.initializer) return initialize(place, *variable.initializer);
+  if (variable.initializer) {
+    initialize(place, *variable.initializer);
+    if (field_sites_) mark(field_sites_->initialized(variable));
+    return;
+  }
   // Otherwise the value from one iteration would be kept for the next.
   if (is_in_loop_ && variable.type->is_scalar() && !variable.is_address_taken &&
       !place.is_volatile) {

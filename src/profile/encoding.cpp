@@ -34,7 +34,8 @@ void transfer_parts(Archive& archive, T& x) {
   } else if constexpr (std::is_same_v<Plain, Member>) {
     archive(x.declaration, x.size, x.alignment, x.bit_width);
   } else if constexpr (std::is_same_v<Plain, Record>) {
-    archive(x.name, x.is_union, x.is_typedef, x.ownership, x.size, x.alignment, x.fields, x.members);
+    archive(x.name, x.is_union, x.is_typedef, x.ownership, x.size, x.alignment, x.fields,
+            x.members);
   } else if constexpr (std::is_same_v<Plain, Access>) {
     archive(x.record, x.field, x.kind, x.times, x.file, x.line);
   } else if constexpr (std::is_same_v<Plain, Path>) {
@@ -123,12 +124,14 @@ std::string encode(std::string_view magic, const auto& contents) {
 std::size_t decode(std::string_view bytes, auto& contents) {
   require(bytes.size() >= header_size);
   if (const uint64_t version = little_endian.load(&bytes[8], 4); version != format_version) {
-    throw FormatError(format("the profile has format version {}, and this osmia-fields reads version {}",
-                             version, format_version));
+    throw FormatError(
+        format("the profile has format version {}, and this osmia-fields reads version {}", version,
+               format_version));
   }
   const uint64_t size = little_endian.load(&bytes[12], 4);
   Reader payload{bytes.substr(header_size, size)};
-  require(payload.rest.size() == size && checksum(payload.rest) == little_endian.load(&bytes[16], 4));
+  require(payload.rest.size() == size &&
+          checksum(payload.rest) == little_endian.load(&bytes[16], 4));
   payload(contents);
   require(payload.rest.empty());
   return header_size + size;
@@ -138,7 +141,8 @@ void validate(const Record& record) {
   require(record.size <= max_record_size && std::has_single_bit(record.alignment));
   require(record.ownership <= Ownership::foreign);
   for (const Field& field : record.fields) {
-    require(field.size <= max_record_size && field.offset() <= record.size && field.end() <= record.size);
+    require(field.size <= max_record_size && field.offset() <= record.size &&
+            field.end() <= record.size);
     require(record.members.empty() || field.member < record.members.size());
   }
   for (const Member& member : record.members) {

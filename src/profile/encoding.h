@@ -7,7 +7,8 @@
 
 #include "profile/profile.h"
 
-// The bytes of counters in a loaded program, and of saved profiles. docs/profiler.md has the layout.
+// The bytes of counters in a loaded program, and of saved profiles. docs/profiler.md has the
+// layout.
 namespace osmia::profile {
 
 constexpr uint32_t format_version = 1;

@@ -328,5 +328,7 @@ inline bool Type::is_bool() const {
 
 // The type in C's syntax, such as "const char *(*)[4]".
 std::string to_string(const Type* type);
+// The same around a name, and with type tags: "const char *(*name)[4]".
+std::string to_declaration(const Type* type, std::string_view name);
 
 }  // namespace osmia::types

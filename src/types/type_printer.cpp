@@ -45,8 +45,8 @@ std::string spell_length(const ArrayType& array) {
 
 class Printer {
  public:
-  std::string print(const Type* type) {
-    std::string declarator;
+  std::string print(const Type* type, std::string_view name = {}) {
+    std::string declarator(name);
     Qualifiers qualifiers;
     for (;; type = type->inner()) {
       if (++steps_ > longest_spelling) return "...";
@@ -63,6 +63,9 @@ class Printer {
         declarator += type->is_array() ? spell_length(*type->array()) : print(*type->function());
       } else if (kind != TypeKind::tagged) {
         break;
+      } else if (!name.empty()) {
+        declarator = format("__attribute__((btf_type_tag(\"{}\"))) {}",
+                            type->as<TaggedType>()->tag(), declarator);
       }
     }
     const bool is_joined = declarator.empty() || declarator.starts_with('[');
@@ -86,5 +89,9 @@ class Printer {
 }  // namespace
 
 std::string to_string(const Type* type) { return Printer().print(type); }
+
+std::string to_declaration(const Type* type, std::string_view name) {
+  return Printer().print(type, name);
+}
 
 }  // namespace osmia::types
