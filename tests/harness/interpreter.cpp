@@ -56,6 +56,8 @@ class Interpreter : public Runner {
     }
   }
 
+  std::string section(const std::string& name) override { return memory_.contents(name); }
+
  private:
   uint64_t make_context(const std::string& name, const Invocation& invocation) {
     const bpf_program* program = object_ ? find_program(object_, name) : nullptr;

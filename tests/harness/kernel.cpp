@@ -25,7 +25,7 @@ class KernelRunner : public Runner {
     const bpf_program* program = find_program(object_, invocation.function);
     if (!program) throw Fault("no program '" + invocation.function + "'");
 
-    bpf_test_run_opts options{.sz = sizeof options};
+    bpf_test_run_opts options{.sz = sizeof options, .repeat = static_cast<int>(invocation.repeat)};
     std::vector<uint64_t> arguments = invocation.arguments;
     arguments.resize(tracepoint_arguments);
     const __sk_buff buffer = make_socket_buffer(invocation);
@@ -42,7 +42,18 @@ class KernelRunner : public Runner {
     if (const int error = bpf_prog_test_run_opts(bpf_program__fd(program), &options)) {
       throw Fault(std::string("BPF_PROG_TEST_RUN failed: ") + std::strerror(-error));
     }
-    return {options.retval, 32};
+    return {options.retval, 32, options.duration};
+  }
+
+  std::string section(const std::string& name) override {
+    const bpf_map* map = bpf_object__find_map_by_name(object_.get(), name.c_str());
+    if (!map) throw Fault("no section '" + name + "'");
+    std::string contents(bpf_map__value_size(map), '\0');
+    const uint32_t key = 0;
+    if (bpf_map_lookup_elem(bpf_map__fd(map), &key, contents.data()) != 0) {
+      throw Fault("cannot read section '" + name + "'");
+    }
+    return contents;
   }
 
  private:

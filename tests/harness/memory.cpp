@@ -44,6 +44,13 @@ char* Memory::at(uint64_t address, uint64_t size, Access access) {
       format("invalid {}-byte {} at {}", size, access == Access::write ? "write" : "read", place));
 }
 
+const std::string& Memory::contents(const std::string& region_name) const {
+  for (const Region& region : regions_) {
+    if (region.name == region_name) return region.bytes;
+  }
+  throw Fault("no section '" + region_name + "'");
+}
+
 void Memory::write(uint64_t address, std::string_view bytes) {
   std::memmove(at(address, bytes.size(), Access::write), bytes.data(), bytes.size());
 }

@@ -39,6 +39,7 @@ class Memory {
   void store(uint64_t address, unsigned size, uint64_t value) {
     order_.store(at(address, size, Access::write), value, size);
   }
+  const std::string& contents(const std::string& region_name) const;
   ByteOrder order() const { return order_; }
 
  private:

@@ -22,11 +22,13 @@ struct Invocation {
   std::vector<uint64_t> arguments;  // of a raw tracepoint or a plain function
   std::string packet;
   std::map<std::string, uint32_t> socket_buffer;  // mark, priority, cb0 to cb4
+  uint32_t repeat = 0;                            // for the kernel's packet programs
 };
 
 struct Result {
   uint64_t value;
-  unsigned bits;  // how many of them are defined
+  unsigned bits;             // how many of them are defined
+  uint32_t nanoseconds = 0;  // of one repetition, in the kernel
 };
 
 // One loaded object. Its maps and variables last from run to run.
@@ -34,6 +36,8 @@ class Runner {
  public:
   virtual ~Runner() = default;
   virtual Result run(const Invocation& invocation) = 0;
+  // What a data section with a custom name, such as ".data.x", holds now.
+  virtual std::string section(const std::string& name) = 0;
 };
 
 // Refuses instructions beyond `target.cpu`, and frames beyond `target.stack_limit`.
