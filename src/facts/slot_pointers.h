@@ -1,8 +1,5 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
 #include "ir/control_flow.h"
 #include "ir/module.h"
 
@@ -20,17 +17,23 @@ class SlotPointers {
   ir::SlotId group_of(ir::SlotId slot) const { return leaders_[slot]; }
   // Whether the slot may be used other than by an instruction with an operand of its group: its
   // address was stored or given to code that may keep it, or the kernel keeps state in it.
-  bool escapes(ir::SlotId slot) const { return escapes_[leaders_[slot]]; }
+  bool escapes(ir::SlotId slot) const { return exposures_[leaders_[slot]] == Exposure::escaped; }
+  // Whether every pointer into the slot is its address plus offsets, with no block parameter or
+  // other arithmetic between.
+  bool is_traceable(ir::SlotId slot) const { return exposures_[leaders_[slot]] == Exposure::none; }
 
  private:
+  enum class Exposure : uint8_t { none, obscured, escaped };
+
   bool propagate(const ir::Function& function, ir::BlockId block);
   bool merge(ir::Value target, ir::Value source);
   ir::SlotId find(ir::SlotId slot);
-  void mark_escapes(const ir::Module& module, const ir::Function& function, ir::BlockId block);
+  void expose(ir::Value value, Exposure exposure);
+  void expose_uses(const ir::Function& function, const ir::Instruction& instruction);
 
   IdVector<ir::Value, ir::SlotId> groups_;
   IdVector<ir::SlotId, ir::SlotId> leaders_;
-  IdVector<ir::SlotId, bool> escapes_;
+  IdVector<ir::SlotId, Exposure> exposures_;
 };
 
 }  // namespace osmia::facts

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ir/module.h"
+#include "target/helpers.h"
+
+namespace osmia::facts {
+
+// The function that a call names, or none.
+inline ir::SymbolId callee_of(const ir::Function& function, const ir::Instruction& call) {
+  const ir::Instruction& callee = function[call.a];
+  return callee.op == ir::Op::symbol_address ? callee.symbol() : ir::SymbolId();
+}
+
+inline bool calls_helper(const ir::Function& function, const ir::Instruction& call) {
+  return function[call.a].op == ir::Op::constant;
+}
+
+// What a call may do to memory. A function is taken for a helper that may do anything.
+inline const target::Helper& effects_of(const ir::Function& function, const ir::Instruction& call) {
+  return target::helper(calls_helper(function, call) ? function[call.a].bits() : 0);
+}
+
+// The argument of a call with this position, or none.
+inline ir::Value argument_of(const ir::Function& function, const ir::Instruction& call,
+                             int position) {
+  const std::vector<ir::Argument>& arguments = function.call(call).arguments;
+  const bool exists = position >= 0 && static_cast<std::size_t>(position) < arguments.size();
+  return exists ? arguments[position].value : ir::Value();
+}
+
+}  // namespace osmia::facts
