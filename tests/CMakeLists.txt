@@ -30,3 +30,12 @@ foreach(source IN LISTS unit_tests)
   add_dependencies(${name} osmia)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endforeach()
+
+# A few seeds of each program generator.
+foreach(kind arithmetic calls mixed safe)
+  add_test(NAME generated.${kind}
+           COMMAND python3 -B -m generators ${kind} --seeds 1-36 --cc $<TARGET_FILE:osmia>
+                   --runner $<TARGET_FILE:osmia-run>
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(generated.${kind} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()

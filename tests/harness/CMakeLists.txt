@@ -10,7 +10,10 @@ target_compile_definitions(osmia_harness
 
 add_executable(osmia-run main.cpp run_file.cpp)
 target_link_libraries(osmia-run PRIVATE osmia_harness)
-set_target_properties(osmia-run PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(osmia-interpret hosted.cpp)
+target_link_libraries(osmia-interpret PRIVATE osmia_harness)
+set_target_properties(osmia-run osmia-interpret
+                      PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Each file is one test for each engine that it can run in.
 set(run_folder ${PROJECT_SOURCE_DIR}/tests/files/run)

@@ -17,7 +17,6 @@ using isa::Reg;
 using isa::slot_size;
 using target::Cpu;
 
-constexpr uint64_t max_steps = 50'000'000;
 constexpr std::size_t max_depth = 10'000;
 
 unsigned class_of(const Instruction& instruction) { return instruction.opcode & op::class_mask; }
@@ -92,6 +91,12 @@ void Machine::jump_to(uint64_t address) {
   if (address == 0) return;
   code_ = &image_.code_at(address);
   check_section(*code_);
+}
+
+void Machine::call_function(uint64_t function) {
+  if (!library || function == 0 || !image_.code_at(function).slots.empty()) return enter(function);
+  registers_[0] = library(image_.code_at(function).name, {&registers_[1], 5});
+  poison(1, 5);
 }
 
 void Machine::enter(uint64_t function) {
@@ -185,14 +190,14 @@ void Machine::branch(const Instruction& instruction, uint64_t a, uint64_t b) {
       return;
     }
   }
-  if (is_indirect) return enter(a);
+  if (is_indirect) return call_function(a);
   if (instruction.src == Reg::r0) {
     const std::vector<uint64_t> arguments(&registers_[1], &registers_[6]);
     registers_[0] = helper_(instruction.imm, arguments);
     return poison(1, 5);
   }
   const auto linked = code_->callees.find(Memory::offset_of(current_) / slot_size);
-  enter(linked != code_->callees.end() ? linked->second : next_ + instruction.imm * slot_size);
+  call_function(linked != code_->callees.end() ? linked->second : next_ + instruction.imm * slot_size);
 }
 
 uint64_t Machine::address(Reg base, int16_t offset, unsigned size) {

@@ -35,6 +35,9 @@ class Machine {
   std::string describe_state() const;
 
   Packet packet;
+  // Stands in for the functions that the object does not define.
+  std::function<uint64_t(const std::string& name, Arguments)> library;
+  uint64_t max_steps = 50'000'000;
 
  private:
   struct Frame {
@@ -47,6 +50,7 @@ class Machine {
   void poison(int first, int last);
   void check_section(const Code& code);
   void jump_to(uint64_t address);
+  void call_function(uint64_t function);
   void enter(uint64_t function);
   void leave();
   void step();

@@ -1,0 +1,1 @@
+"""Processes, files, packages and the cache."""

@@ -1,0 +1,1 @@
+"""Boots one of Debian's kernels under emulation."""

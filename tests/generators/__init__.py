@@ -1,0 +1,1 @@
+"""Random BPF programs whose expected results come from a native build. See README.md."""
