@@ -26,7 +26,7 @@ def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def run(*argv: str | Path, cwd: Path | None = None) -> str:
+def run(*argv: object, cwd: Path | None = None) -> str:
     """Runs a command that must succeed and returns its output."""
     words = [str(word) for word in argv]
     done = subprocess.run(words, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, text=True)

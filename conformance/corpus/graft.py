@@ -30,7 +30,7 @@ def sched_ext(header: str) -> str:
     macros = {"HZ": "250", "SCHED_CAPACITY_SCALE": "1024", "U64_MAX": "-1ULL",
               "rcu_head": "callback_head",
               **_constants("kernel/sched/sched.h", r"WF_\w+|(?:EN|DE)QUEUE_\w+")}
-    entity, rest = (re.sub(r"\w+", lambda word: macros.get(word[0], word[0]), text)
+    entity, rest = ("".join(macros.get(word, word) for word in re.split(r"(\w+)", text))
                     for text in (entity, rest))
     header = _TASK.sub(lambda task: f"{entity}{task[0]}\tstruct sched_ext_entity scx;\n", header)
     return header.replace(_END, rest + _END)

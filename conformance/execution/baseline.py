@@ -27,7 +27,7 @@ def _cached(name: str, cases: list[Case], measure: Callable[[Case], Any],
         known = read_json(directory / "results.json") or {}
         if missing := [case for case in cases if case.name not in known]:
             note(f"baseline {name}: {len(missing)} programs")
-            known |= zip((case.name for case in missing), parallel(measure, missing, jobs))
+            known.update(zip((case.name for case in missing), parallel(measure, missing, jobs)))
             write_json(directory / "results.json", known)
     return known
 

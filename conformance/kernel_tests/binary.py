@@ -41,7 +41,8 @@ def build(directory: Path, reference: Path, fixtures: Path, jobs: int) -> dict[s
     (directory / "host").mkdir(exist_ok=True)
     (directory / "prog_tests").mkdir(exist_ok=True)
     files = suite.test_files()
-    objects, names, left_out = [], [], {}
+    objects, names = [], []
+    left_out: dict[str, str] = {}
     for source, result in zip(files, parallel(
             lambda source: _compile(source, directory, reference, fixtures), files, jobs)):
         if isinstance(result, Path):

@@ -121,7 +121,10 @@ std::string Compilation::compile_ir(ir::Module module, const profile::Table* fie
   if (field_sites && !stops_after(Stage::lowered_ir)) {
     lower::add_field_counters(module, *field_sites, lowering_environment());
   }
-  if (stops_after(Stage::ir)) return diagnostics_.has_errors() ? "" : ir::print(module);
+  if (stops_after(Stage::ir)) {
+    if (diagnostics_.has_errors()) return {};
+    return ir::print(module, invocation_.prints_ir_lines ? &sources_ : nullptr);
+  }
 
   object::Object object;
   assembler::Streamer streamer(object, target_, diagnostics_);

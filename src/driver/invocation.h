@@ -77,6 +77,7 @@ struct Invocation {
   opt::Options optimizer{.level = opt::Level::none};
   std::string print_after, only_pass;
   bool has_btf = true;
+  bool prints_ir_lines = false;
   bool profiles_fields = false;
   std::vector<std::string> profiled_records;  // globs; none means all
   bool wraps_in_llvm_ir = false;

@@ -197,7 +197,9 @@ void set_compilation_directory(Invocation& invocation, Value value) {
 
 void set_sysroot(Invocation& invocation, Value value) { invocation.search.sysroot = value; }
 
-void keep_btf(Invocation& invocation, Value /*value*/) { invocation.has_btf = true; }
+void keep_btf(Invocation& invocation, Value /*value*/) {
+  invocation.has_btf = invocation.prints_ir_lines = true;
+}
 
 void be_pedantic(Invocation& invocation, Value /*value*/) {
   invocation.warning_options.emplace_back("pedantic");

@@ -61,11 +61,13 @@ class Generator:
                 writer.variables += record.leaves(name + ".")
         return writer.text()
 
+    def random_type(self) -> str | Record:
+        if self.writer.chance(0.3):
+            return self.writer.random.choice(self.records)
+        return self.writer.random.choice(INTEGERS)
+
     def random_parameter(self) -> Parameter:
-        writer = self.writer
-        c_type: str | Record = writer.random.choice(INTEGERS)
-        if writer.chance(0.3):
-            c_type = writer.random.choice(self.records)
+        writer, c_type = self.writer, self.random_type()
         if writer.chance(0.5 if isinstance(c_type, Record) else 0.2):
             return Parameter(c_type, True, writer.chance(0.6), writer.chance(0.2))
         return Parameter(c_type)
@@ -74,8 +76,7 @@ class Generator:
         writer = self.writer
         count = writer.random.choice((1, 2, 3, 4, 5, 6, 7, 9, 12))
         parameters = {writer.name("p"): self.random_parameter() for _ in range(count)}
-        result = writer.random.choice(self.records) if writer.chance(0.3) else \
-            writer.random.choice(INTEGERS)
+        result = self.random_type()
         function = Function(writer.name("function"), result, tuple(parameters.values()))
         declarations = ", ".join(each.declaration(name) for name, each in parameters.items())
         inlining = "NOINLINE " if writer.chance(0.85) else ""
@@ -102,11 +103,13 @@ class Generator:
     def receive(self, name: str, parameter: Parameter) -> None:
         writer = self.writer
         if parameter.may_be_null:
-            writer.line(f"if ({name}) sum += {writer.random.choice(parameter.leaves(name)).read()};")
+            leaf = writer.random.choice(parameter.leaves(name))
+            writer.line(f"if ({name}) sum += {leaf.read()};")
         elif not writer.chance(0.1):
             writer.variables += parameter.leaves(name)
             if isinstance(parameter.type, Record) and not parameter.is_const:
-                self.objects.append((f"(*{name})" if parameter.is_pointer else name, parameter.type))
+                whole = f"(*{name})" if parameter.is_pointer else name
+                self.objects.append((whole, parameter.type))
 
     def declare_record(self, record: Record) -> str:
         name = self.writer.name("r")

@@ -66,7 +66,8 @@ class Generator:
         pointer = writer.name("value")
         with writer.block():
             key = writer.declare("u32", f"{writer.operand()} & 3", is_writable=False)
-            writer.line(f"{self.value.spelling()}* {pointer} = bpf_map_lookup_elem(&values, &{key});")
+            found = f"bpf_map_lookup_elem(&values, &{key})"
+            writer.line(f"{self.value.spelling()}* {pointer} = {found};")
             with writer.block(f"if ({pointer})"):
                 self.work_on(self.value, pointer)
 

@@ -198,7 +198,8 @@ def short_loop(writer: Writer) -> None:
         writer.variables.append(counter)
         assignment(writer)
         if writer.chance(0.3):
-            writer.line(f"if ({writer.condition(0)}) {writer.random.choice(('break', 'continue'))};")
+            jump = writer.random.choice(("break", "continue"))
+            writer.line(f"if ({writer.condition(0)}) {jump};")
         assignment(writer)
 
 

@@ -74,7 +74,8 @@ int interpret(std::span<char*> words) {
   machine.max_steps = max_steps;
   std::string pointers;
   for (const char* word : words) {
-    memory.order().append(pointers, memory.add("an argument", word + std::string(1, '\0'), Access::write), 8);
+    memory.order().append(pointers,
+                          memory.add("an argument", word + std::string(1, '\0'), Access::write), 8);
   }
   pointers.append(8, '\0');
   const uint64_t arguments[] = {words.size(), memory.add("argv", pointers, Access::write)};

@@ -197,7 +197,8 @@ void Machine::branch(const Instruction& instruction, uint64_t a, uint64_t b) {
     return poison(1, 5);
   }
   const auto linked = code_->callees.find(Memory::offset_of(current_) / slot_size);
-  call_function(linked != code_->callees.end() ? linked->second : next_ + instruction.imm * slot_size);
+  call_function(linked != code_->callees.end() ? linked->second
+                                               : next_ + instruction.imm * slot_size);
 }
 
 uint64_t Machine::address(Reg base, int16_t offset, unsigned size) {
