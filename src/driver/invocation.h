@@ -79,6 +79,7 @@ struct Invocation {
   bool has_btf = true;
   bool prints_ir_lines = false;
   bool profiles_fields = false;
+  bool counts_atomically = false;
   std::vector<std::string> profiled_records;  // globs; none means all
   bool wraps_in_llvm_ir = false;
   bool reports_stack_usage = false;

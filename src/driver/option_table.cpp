@@ -317,6 +317,8 @@ constexpr Option options[] = {
   {"-fprofile-fields", toggle, [](Invocation& i, Value v) { i.profiles_fields = is_on(v); },
    "", "Count the accesses to each field of each record; see osmia-fields"},
   {"-fprofile-fields=", joined, profile_records, "GLOB,...", "The same, for the records named"},
+  {"-fprofile-update=atomic", flag, [](Invocation& i, Value) { i.counts_atomically = true; },
+   "", "Count fields atomically in XDP and tc programs too"},
   {"-fstack-usage", flag, [](Invocation& i, Value) { i.reports_stack_usage = true; },
    "", "Write each function's frame size to a .su file"},
   {"--threads=", joined, [](Invocation& i, Value v) { i.threads = number(v, "--threads="); },

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "profile/encoding.h"
+#include "support/bits.h"
 #include "support/format.h"
 
 namespace osmia::fields {
@@ -61,13 +62,34 @@ std::optional<LoadedProgram> inspect_program(uint32_t id) {
   request.nr_map_ids = map_ids.size();
   request.map_ids = reinterpret_cast<uintptr_t>(map_ids.data());
   const bpf_prog_info info = query(program.get(), request);
+  const char* type = libbpf_bpf_prog_type_str(static_cast<bpf_prog_type>(info.type));
+  LoadedProgram loaded{id, info.name, type ? type : std::to_string(info.type)};
   for (const uint32_t map_id : map_ids) {
-    const Descriptor map(bpf_map_get_fd_by_id(map_id));
-    if (!map || !holds_counters(query<bpf_map_info>(map.get()))) continue;
-    const char* type = libbpf_bpf_prog_type_str(static_cast<bpf_prog_type>(info.type));
-    return LoadedProgram{id, info.name, type ? type : std::to_string(info.type), map_id};
+    const Descriptor descriptor(bpf_map_get_fd_by_id(map_id));
+    if (!descriptor) continue;
+    const auto map = query<bpf_map_info>(descriptor.get());
+    if (holds_counters(map)) loaded.map_id = map_id;
+    if (map.type == BPF_MAP_TYPE_PERCPU_ARRAY) loaded.per_cpu_maps[map.name] = map_id;
   }
-  return std::nullopt;
+  if (loaded.map_id == 0) return std::nullopt;
+  return loaded;
+}
+
+int open_map(uint32_t id) {
+  const int descriptor = bpf_map_get_fd_by_id(id);
+  if (descriptor < 0) fail(format("open map {}", id));
+  return descriptor;
+}
+
+// The first value of an array; of a per-CPU array, those of all processors.
+std::string read_map(int descriptor) {
+  const auto map = query<bpf_map_info>(descriptor);
+  const int copies = map.type == BPF_MAP_TYPE_PERCPU_ARRAY ? libbpf_num_possible_cpus() : 1;
+  if (copies < 0) fail("count the processors");
+  std::string contents(align_up(map.value_size, 8) * copies, '\0');
+  const uint32_t key = 0;
+  if (bpf_map_lookup_elem(descriptor, &key, contents.data()) != 0) fail(format("read map {}", map.id));
+  return contents;
 }
 
 }  // namespace
@@ -82,19 +104,27 @@ std::vector<LoadedProgram> find_instrumented_programs() {
 }
 
 LiveCounters::~LiveCounters() {
-  for (const auto& [id, descriptor] : maps_) close(descriptor);
+  for (const auto& [id, maps] : maps_) {
+    close(maps.shards);
+    for (const auto& [name, descriptor] : maps.per_cpu) close(descriptor);
+  }
 }
 
+// Any program of the object may be the one that refers to a per-CPU map.
 void LiveCounters::add_map(uint32_t map_id) {
   if (maps_.contains(map_id)) return;
-  const int descriptor = bpf_map_get_fd_by_id(map_id);
-  if (descriptor < 0) fail(format("open map {}", map_id));
-  maps_[map_id] = descriptor;
+  Maps& maps = maps_.try_emplace(map_id, Maps{open_map(map_id)}).first->second;
+  for (const LoadedProgram& program : programs_) {
+    if (program.map_id != map_id) continue;
+    for (const auto& [name, id] : program.per_cpu_maps) {
+      if (!maps.per_cpu.contains(name)) maps.per_cpu[name] = open_map(id);
+    }
+  }
 }
 
 void LiveCounters::add_all() {
-  for (const LoadedProgram& program : find_instrumented_programs()) add_map(program.map_id);
-  if (empty())
+  for (const LoadedProgram& program : programs_) add_map(program.map_id);
+  if (maps_.empty())
     throw std::runtime_error(format("no loaded program has field counters; {}", build_hint));
 }
 
@@ -111,7 +141,7 @@ void LiveCounters::add_id(uint32_t program_id) {
 // The kernel keeps only the start of a long name.
 void LiveCounters::add_name(const std::string& program_name) {
   bool is_found = false;
-  for (const LoadedProgram& program : find_instrumented_programs()) {
+  for (const LoadedProgram& program : programs_) {
     if (program.name != program_name.substr(0, BPF_OBJ_NAME_LEN - 1)) continue;
     add_map(program.map_id);
     is_found = true;
@@ -152,12 +182,12 @@ void LiveCounters::add_pinned(const std::string& path) {
 
 profile::Profile LiveCounters::read() const {
   profile::Profile all;
-  for (const auto& [id, descriptor] : maps_) {
-    std::string contents(query<bpf_map_info>(descriptor).value_size, '\0');
-    const uint32_t key = 0;
-    if (bpf_map_lookup_elem(descriptor, &key, contents.data()) != 0)
-      fail(format("read map {}", id));
-    for (profile::Unit& unit : profile::decode_counters(contents)) all.push_back(std::move(unit));
+  for (const auto& [id, maps] : maps_) {
+    for (profile::Unit& unit : profile::decode_counters(read_map(maps.shards))) {
+      const auto per_cpu = maps.per_cpu.find(unit.table.per_cpu_map);
+      if (!unit.table.per_cpu_map.empty() && per_cpu != maps.per_cpu.end()) add_shards(unit, read_map(per_cpu->second));
+      all.push_back(std::move(unit));
+    }
   }
   return all;
 }

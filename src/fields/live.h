@@ -14,7 +14,8 @@ struct LoadedProgram {
   uint32_t id;
   std::string name;
   std::string type;
-  uint32_t map_id;  // the programs of one object share their counters
+  uint32_t map_id = 0;  // the programs of one object share their counters
+  std::map<std::string, uint32_t> per_cpu_maps;  // ids, by name
 };
 
 // The loaded programs that have counters.
@@ -35,14 +36,20 @@ class LiveCounters {
   // A pinned program, link or counter map, or a directory of pins.
   void add_pinned(const std::string& path);
 
-  bool empty() const { return maps_.empty(); }
   profile::Profile read() const;
 
  private:
   void add_map(uint32_t map_id);
   bool try_pin(const std::string& path);
 
-  std::map<uint32_t, int> maps_;  // descriptors, by id
+  // Descriptors.
+  struct Maps {
+    int shards;
+    std::map<std::string, int> per_cpu;
+  };
+
+  std::map<uint32_t, Maps> maps_;  // by the id of the shards
+  const std::vector<LoadedProgram> programs_ = find_instrumented_programs();
 };
 
 }  // namespace osmia::fields

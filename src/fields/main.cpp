@@ -175,8 +175,8 @@ std::string list_programs() {
   const std::vector<LoadedProgram> programs = find_instrumented_programs();
   if (programs.empty()) return "No loaded program has field counters.\n";
   std::string out = format("{:>8}  {:<16} {:<20} {:>8}\n", "id", "name", "type", "map id");
-  for (const auto& [id, name, type, map_id] : programs) {
-    out += format("{:>8}  {:<16} {:<20} {:>8}\n", id, name, type, map_id);
+  for (const LoadedProgram& program : programs) {
+    out += format("{:>8}  {:<16} {:<20} {:>8}\n", program.id, program.name, program.type, program.map_id);
   }
   return out;
 }

@@ -1,208 +1,138 @@
-// A block that has one predecessor continues that block's path, and a counter is needed only where
-// paths end. So a run through a tree of checks and early exits makes one increment.
+// Counts must be exact on any number of processors, and cheap on the packet path.
+//
+// XDP and tc programs are never entered twice on one processor, so they use plain additions, in a
+// per-CPU map. Other code can be interrupted, so it adds atomically, in a shard of a variable that
+// its processor's number chooses.
 
 #include "lower/field_counters.h"
 
 #include <algorithm>
 #include <bit>
-#include <optional>
 
-#include "ir/control_flow.h"
+#include "lower/field_paths.h"
 #include "profile/encoding.h"
+#include "support/text.h"
 
 namespace osmia::lower {
 namespace {
 
 using ir::BlockId;
 using ir::Op;
+using ir::Type;
 using ir::Value;
-using profile::Path;
+using profile::counter_size;
 
+constexpr uint64_t map_lookup_helper = 1;
 constexpr uint64_t processor_id_helper = 8;
-constexpr uint64_t tail_call_helper = 12;
 constexpr uint64_t spin_lock_helper = 93;
+constexpr uint64_t per_cpu_array = 6;
+constexpr uint64_t max_per_cpu_bytes = 32 * 1024;
 
-// More processors than shards only share them: every increment is atomic.
 constexpr uint64_t max_shards = 64;
-constexpr uint64_t max_counter_bytes = uint64_t{1} << 20;
+constexpr uint64_t max_shard_bytes = uint64_t{1} << 20;
 
-std::optional<uint64_t> helper_of(const ir::Function& function, const ir::Instruction& call) {
-  const ir::Instruction& callee = function[call.a];
-  return callee.op == Op::constant ? std::optional(callee.bits()) : std::nullopt;
+constexpr std::string_view packet_program_kinds[] = {"xdp", "xdp.frags", "tc", "tcx", "classifier", "action", "netkit"};
+
+bool is_packet_program(const ir::Symbol& symbol) {
+  std::string_view section = symbol.section;
+  consume_prefix(section, "?");
+  const std::string_view kind = consume_until(section, '/');
+  return std::count(std::begin(packet_program_kinds), std::end(packet_program_kinds), kind) != 0;
 }
 
-// Whether the instructions after this one might never run.
-bool may_leave(const ir::Function& function, const ir::Instruction& instruction) {
-  if (instruction.op == Op::call)
-    return helper_of(function, instruction).value_or(tail_call_helper) == tail_call_helper;
-  if (instruction.op == Op::assembly) {
-    const auto pieces = function.assembly(instruction).source->pieces;
-    return std::any_of(pieces.begin(), pieces.end(),
-                       [](const auto& piece) { return !piece.text.empty(); });
-  }
-  return instruction.op == Op::packet_load || instruction.op == Op::assembly_goto;
+bool takes_lock(const ir::Symbol& symbol) {
+  if (!symbol.is_live) return false;
+  const ir::Function* function = symbol.function.body.get();
+  if (!function) return symbol.is_function() && symbol.name.text().find("spin_lock") != std::string_view::npos;
+  return std::any_of(function->values.begin(), function->values.end(), [&](const ir::Instruction& instruction) {
+    return called_helper(*function, instruction) == spin_lock_helper;
+  });
 }
 
-bool takes_locks(const ir::Module& module) {
-  for (const ir::Symbol& symbol : module.symbols) {
-    if (!symbol.is_live) continue;
-    const ir::Function* function = symbol.function.body.get();
-    if (!symbol.is_defined && symbol.name.text().find("spin_lock") != std::string_view::npos)
-      return true;
-    if (!function) continue;
-    for (const ir::Block& block : function->blocks) {
-      for (const Value value : block.instructions) {
-        const ir::Instruction& instruction = (*function)[value];
-        if (instruction.op == Op::call && helper_of(*function, instruction) == spin_lock_helper)
-          return true;
-      }
-    }
-  }
-  return false;
-}
-
-// Places the increments of one function. They lack their base until its shard is chosen.
-class Placement {
+// Each function finds its counters on entry: later it may hold a lock, and then call no helper.
+class Increments {
  public:
-  Placement(ir::Function& function, profile::Table& table, std::vector<uint32_t>& counter_of_path)
-      : function_(function),
-        table_(table),
-        counter_of_path_(counter_of_path),
-        flow_(function),
-        leads_to_sites_(function.blocks.size()),
-        incoming_(function.blocks.size(), Path::none) {}
+  explicit Increments(ir::Symbol& symbol) : function_(*symbol.function.body), location_(symbol.location) {}
 
-  std::vector<Value> run() {
-    const auto order = flow_.order();
-    for (auto block = order.rbegin(); block != order.rend(); ++block) {
-      const auto& instructions = function_[*block].instructions;
-      leads_to_sites_[*block] =
-          continues(*block) || std::any_of(instructions.begin(), instructions.end(),
-                                           [&](Value value) { return is_site(value); });
-    }
-    for (const BlockId block : order) rewrite(block);
-    return std::move(increments_);
+  void use_first_shard(ir::SymbolId shards) { expand(function_.address_of(shards), true); }
+
+  void use_shard_of_processor(ir::SymbolId shards, const profile::Table& table) {
+    const Value processor = call(processor_id_helper, Type::i64, {});
+    const Value shard = binary(Op::bit_and, processor, table.shard_count - 1);
+    const Value offset = binary(Op::mul, shard, profile::shard_size(table));
+    const Value base = add({.op = Op::add, .type = Type::ptr, .a = function_.address_of(shards), .b = offset});
+    std::vector<Value>& entry = function_[ir::Function::entry].instructions;
+    entry.insert(entry.begin(), added_.begin(), added_.end());
+    expand(base, true);
+  }
+
+  // The key is the zero that the shards start with, which also ties the program to their table.
+  void use_per_cpu_map(ir::SymbolId map, ir::SymbolId shards) {
+    const BlockId body = function_.add_block();
+    const BlockId impossible = function_.add_block();
+    const Value base = function_.add_parameter(body, Type::ptr);
+    function_.append(impossible, {.op = Op::return_, .type = Type::i32, .a = function_.constant(Type::i32, 0), .location = location_});
+
+    const Value found = call(map_lookup_helper, Type::ptr, {{function_.address_of(map), Type::ptr}, {function_.address_of(shards), Type::ptr}});
+    add({.op = Op::branch, .type = Type::ptr, .condition = ir::Condition::not_equal, .a = found, .b = function_.constant(Type::i64, 0)});
+    ir::Block& entry = function_[ir::Function::entry];
+    function_[body].instructions = std::exchange(entry.instructions, added_);
+    function_[body].successors = std::exchange(entry.successors, {{body, {found}}, {impossible}});
+    expand(base, false);
   }
 
  private:
-  bool is_site(Value value) const {
-    return function_[value].op == Op::count && !table_.sites[function_[value].index].empty();
-  }
-  bool has_one_predecessor(BlockId block) const { return flow_.predecessors(block).size() == 1; }
-
-  // Whether a later site can share the increments of this block's path.
-  bool continues(BlockId block) const {
-    const auto& edges = function_[block].successors;
-    return std::any_of(edges.begin(), edges.end(), [&](const ir::Edge& edge) {
-      return has_one_predecessor(edge.target) && leads_to_sites_[edge.target];
-    });
+  Value add(ir::Instruction instruction) {
+    instruction.location = location_;
+    return added_.emplace_back(function_.values.add(instruction));
   }
 
-  Value increment(uint32_t path, Location location) {
-    uint32_t& counter = counter_of_path_[path];
-    if (counter == Path::none) {
-      counter = table_.counters.size();
-      table_.counters.push_back(path);
-    }
-    const Value one = function_.constant(ir::Type::i64, 1);
-    return increments_.emplace_back(
-        function_.values.add({.op = Op::atomic_add,
-                              .type = ir::Type::i64,
-                              .size = profile::counter_size,
-                              .alignment = profile::counter_size,
-                              .flags = {.is_relaxed = true},
-                              .b = one,
-                              .offset = static_cast<int32_t>(counter * profile::counter_size),
-                              .location = location}));
+  Value binary(Op op, Value a, uint64_t b) {
+    return add({.op = op, .type = Type::i64, .a = a, .b = function_.constant(Type::i64, b)});
   }
 
-  void rewrite(BlockId block) {
-    uint32_t path = incoming_[block];
-    bool is_own_path = false;
-    std::vector<Value> rewritten;
-    for (const Value value : function_[block].instructions) {
-      const ir::Instruction instruction = function_[value];
-      if (is_site(value)) {
-        if (!std::exchange(is_own_path, true)) {
-          table_.paths.push_back({std::exchange(path, table_.paths.size())});
-          counter_of_path_.push_back(Path::none);
+  Value call(uint64_t helper, Type result, std::vector<ir::Argument> arguments) {
+    const auto index = static_cast<uint32_t>(function_.calls.size());
+    function_.calls.push_back({std::move(arguments)});
+    return add({.op = Op::call, .type = result, .a = function_.constant(Type::i64, helper), .index = index});
+  }
+
+  Value access(Op op, Value base, uint32_t counter, Value operand = {}) {
+    return add({.op = op,
+                .type = Type::i64,
+                .size = counter_size,
+                .alignment = counter_size,
+                .flags = {.is_relaxed = op == Op::atomic_add},
+                .a = base,
+                .b = operand,
+                .offset = static_cast<int32_t>(profile::counter_offset(counter))});
+  }
+
+  void expand(Value base, bool is_atomic) {
+    for (ir::Block& block : function_.blocks) {
+      added_.clear();
+      for (const Value value : block.instructions) {
+        const ir::Instruction mark = function_[value];
+        location_ = mark.location;
+        if (mark.op != Op::count) {
+          added_.push_back(value);
+        } else if (is_atomic) {
+          access(Op::atomic_add, base, mark.index, function_.constant(Type::i64, 1));
+        } else {
+          access(Op::store, base, mark.index, binary(Op::add, access(Op::load, base, mark.index), 1));
         }
-        table_.paths[path].sites.push_back(instruction.index);
       }
-      const bool ends_here = may_leave(function_, instruction) ||
-                             (ir::is_terminator(instruction.op) && !continues(block));
-      if (ends_here && path != Path::none) {
-        rewritten.push_back(increment(std::exchange(path, Path::none), instruction.location));
-        is_own_path = false;
-      }
-      if (instruction.op != Op::count) rewritten.push_back(value);
+      block.instructions = added_;
     }
-    function_[block].instructions = std::move(rewritten);
-    if (path == Path::none) return;
-    for (uint32_t index = 0; index < function_[block].successors.size(); ++index) {
-      const BlockId target = function_[block].successors[index].target;
-      if (has_one_predecessor(target)) {
-        incoming_[target] = path;
-      } else {
-        count_edge({block, index}, path);
-      }
-    }
-  }
-
-  // The new block takes the edge's arguments, so that compared values keep their new names.
-  void count_edge(ir::EdgeId id, uint32_t path) {
-    const Location location = function_[function_[id.source].terminator()].location;
-    const BlockId middle = function_.add_block();
-    ir::Edge onward = std::exchange(ir::edge_at(function_, id), {middle});
-    for (std::size_t i = 0; i < onward.arguments.size(); ++i) {
-      Value& argument = onward.arguments[i];
-      if (ir::is_floating(function_[argument].op)) continue;
-      ir::edge_at(function_, id).arguments.push_back(argument);
-      argument =
-          function_.add_parameter(middle, function_[function_[onward.target].parameters[i]].type);
-    }
-    function_[middle].instructions.push_back(increment(path, location));
-    function_.append(middle, {.op = Op::jump, .location = location});
-    function_[middle].successors.push_back(std::move(onward));
   }
 
   ir::Function& function_;
-  profile::Table& table_;
-  std::vector<uint32_t>& counter_of_path_;
-  const ir::ControlFlow flow_;
-  IdVector<BlockId, uint8_t> leads_to_sites_;
-  IdVector<BlockId, uint32_t> incoming_;
-  std::vector<Value> increments_;
+  Location location_;
+  std::vector<Value> added_;
 };
 
-// Computed on entry: no helper may be called later, while a lock is held.
-Value shard_of_processor(ir::Symbol& symbol, Value first_shard, const profile::Table& table) {
-  ir::Function& function = *symbol.function.body;
-  std::vector<Value> prologue;
-  const auto add = [&](ir::Instruction instruction) {
-    instruction.location = symbol.location;
-    return prologue.emplace_back(function.values.add(instruction));
-  };
-  const auto number = [&](uint64_t bits) { return function.constant(ir::Type::i64, bits); };
-  const auto call = static_cast<uint32_t>(function.calls.size());
-  function.calls.emplace_back();
-  const Value processor =
-      add({.op = Op::call, .type = ir::Type::i64, .a = number(processor_id_helper), .index = call});
-  const Value shard = add({.op = Op::bit_and,
-                           .type = ir::Type::i64,
-                           .a = processor,
-                           .b = number(table.shard_count - 1)});
-  const Value offset = add(
-      {.op = Op::mul, .type = ir::Type::i64, .a = shard, .b = number(profile::shard_size(table))});
-  const Value base = add({.op = Op::add, .type = ir::Type::ptr, .a = first_shard, .b = offset});
-  std::vector<Value>& entry = function[ir::Function::entry].instructions;
-  entry.insert(entry.begin(), prologue.begin(), prologue.end());
-  return base;
-}
-
 // It is static, so that the counters of linked objects lie side by side.
-ir::Symbol counters_variable(const profile::Table& table, Location location,
-                             const Environment& environment) {
+ir::Symbol shards_variable(const profile::Table& table, Location location, const Environment& environment) {
   const std::string_view bytes = environment.arena.copy_text(profile::encode_counters(table));
   const types::Type* byte = environment.types.integer(types::IntegerKind::unsigned_char);
   return {.kind = ir::Symbol::Kind::variable,
@@ -217,31 +147,61 @@ ir::Symbol counters_variable(const profile::Table& table, Location location,
                        .contents = {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()}}};
 }
 
+// A map definition holds each number as the length of an array.
+ir::Symbol per_cpu_map(const profile::Table& table, Location location, const Environment& environment) {
+  types::TypeTable& types = environment.types;
+  const std::pair<std::string_view, uint64_t> properties[] = {
+      {"type", per_cpu_array}, {"max_entries", 1}, {"key_size", 4}, {"value_size", profile::shard_size(table)}};
+  std::vector<types::Member> members;
+  for (const auto& [name, number] : properties) {
+    const types::Type* array = types.array_of(types.integer(types::IntegerKind::int_), number);
+    members.push_back({environment.names.intern(name), types.pointer_to(array), 64 * members.size()});
+  }
+  types::RecordType* definition = types.make_record({}, false, location);
+  types.complete(*definition, members, 8 * members.size(), 8);
+  return {.kind = ir::Symbol::Kind::variable,
+          .name = environment.names.intern(table.per_cpu_map),
+          .is_defined = true,
+          .alignment = 8,
+          .section = ".maps",
+          .location = location,
+          .variable = {.type = definition, .size = definition->size()}};
+}
+
 }  // namespace
 
-void add_field_counters(ir::Module& module, profile::Table table, const Environment& environment) {
-  std::vector<uint32_t> counter_of_path;
-  std::vector<std::pair<ir::SymbolId, std::vector<Value>>> counted;
+void add_field_counters(ir::Module& module, profile::Table table, bool is_always_atomic, const Environment& environment) {
+  std::vector<ir::SymbolId> counted;
   for (const ir::SymbolId id : module.symbols.ids()) {
-    if (!module[id].is_live || !module[id].function.body) continue;
-    std::vector<Value> increments =
-        Placement(*module[id].function.body, table, counter_of_path).run();
-    if (!increments.empty()) counted.emplace_back(id, std::move(increments));
+    ir::Function* function = module[id].function.body.get();
+    if (module[id].is_live && function && place_counters(*function, table)) counted.push_back(id);
   }
   if (counted.empty()) return;
 
-  table.shard_count = std::bit_floor(
-      std::clamp<uint64_t>(max_counter_bytes / profile::shard_size(table), 1, max_shards));
-  const ir::SymbolId counters =
-      module.symbols.add(counters_variable(table, module[counted[0].first].location, environment));
-  const bool has_locks = takes_locks(module);
-  for (const auto& [id, increments] : counted) {
-    ir::Function& function = *module[id].function.body;
-    Value base = function.address_of(counters);
-    // A static function may be entered with a lock held, and then shares the first shard.
-    if (!has_locks || module[id].linkage != ir::Linkage::internal)
-      base = shard_of_processor(module[id], base, table);
-    for (const Value increment : increments) function[increment].a = base;
+  const uint64_t shard_size = profile::shard_size(table);
+  const bool allows_map = !is_always_atomic && environment.options.has_btf && shard_size <= max_per_cpu_bytes;
+  const auto uses_map = [&](ir::SymbolId id) { return allows_map && is_packet_program(module[id]); };
+  if (!std::all_of(counted.begin(), counted.end(), uses_map)) {
+    table.shard_count = std::bit_floor(std::clamp<uint64_t>(max_shard_bytes / shard_size, 1, max_shards));
+  }
+  const Location location = module[counted[0]].location;
+  ir::SymbolId map;
+  if (std::any_of(counted.begin(), counted.end(), uses_map)) {
+    table.per_cpu_map = profile::per_cpu_map_name(table);
+    map = module.symbols.add(per_cpu_map(table, location, environment));
+  }
+  const ir::SymbolId shards = module.symbols.add(shards_variable(table, location, environment));
+
+  const bool has_locks = std::any_of(module.symbols.begin(), module.symbols.end(), takes_lock);
+  for (const ir::SymbolId id : counted) {
+    Increments increments(module[id]);
+    if (uses_map(id)) {
+      increments.use_per_cpu_map(map, shards);
+    } else if (has_locks && module[id].linkage == ir::Linkage::internal) {
+      increments.use_first_shard(shards);  // it may be entered with the lock held
+    } else {
+      increments.use_shard_of_processor(shards, table);
+    }
   }
 }
 

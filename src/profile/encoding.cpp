@@ -41,7 +41,7 @@ void transfer_parts(Archive& archive, T& x) {
   } else if constexpr (std::is_same_v<Plain, Path>) {
     archive(x.parent, x.sites);
   } else if constexpr (std::is_same_v<Plain, Table>) {
-    archive(x.files, x.records, x.sites, x.paths, x.counters, x.shard_count);
+    archive(x.files, x.records, x.sites, x.paths, x.counters, x.shard_count, x.per_cpu_map);
   } else {
     archive(x.table, x.counts);
   }
@@ -172,7 +172,25 @@ void validate(const Table& table) {
 }  // namespace
 
 uint64_t shard_size(const Table& table) {
-  return align_up(table.counters.size() * counter_size, cache_line) + cache_line;
+  return align_up(counter_offset(table.counters.size()), cache_line);
+}
+
+std::string per_cpu_map_name(const Table& table) {
+  Writer contents;
+  contents(table);
+  return format("osmia_{:08x}", checksum(contents.bytes));
+}
+
+void add_shards(Unit& unit, std::string_view shards) {
+  const uint64_t size = shard_size(unit.table);
+  require(shards.size() % size == 0);
+  for (; !shards.empty(); shards.remove_prefix(size)) {
+    for (std::size_t counter = 0; counter < unit.counts.size(); ++counter) {
+      uint64_t count = 0;
+      std::memcpy(&count, &shards[counter_offset(counter)], counter_size);
+      unit.counts[counter] += count;
+    }
+  }
 }
 
 std::string encode_counters(const Table& table) {
@@ -188,13 +206,8 @@ Profile decode_counters(std::string_view section) {
     const uint64_t stride = shard_size(unit.table);
     require(unit.table.shard_count <= at / stride);
     unit.counts.resize(unit.table.counters.size());
-    for (uint64_t shard = at - unit.table.shard_count * stride; shard < at; shard += stride) {
-      for (std::size_t counter = 0; counter < unit.counts.size(); ++counter) {
-        uint64_t count = 0;
-        std::memcpy(&count, &section[shard + counter * counter_size], counter_size);
-        unit.counts[counter] += count;
-      }
-    }
+    const uint64_t size = unit.table.shard_count * stride;
+    add_shards(unit, section.substr(at - size, size));
     section.remove_prefix(at + table_size);
   }
   return profile;

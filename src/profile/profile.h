@@ -84,6 +84,8 @@ struct Table {
   std::vector<uint32_t> counters;  // the path of each
   // Processors spread over this many copies of the counters.
   uint32_t shard_count = 1;
+  // The name of a map with one more shard for each processor; empty if there is none.
+  std::string per_cpu_map;
 
   bool operator==(const Table&) const = default;
 };

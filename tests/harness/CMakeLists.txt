@@ -32,3 +32,7 @@ foreach(file ${run_files})
     set_tests_properties(${engine}/${file} PROPERTIES SKIP_RETURN_CODE 77)
   endforeach()
 endforeach()
+
+add_executable(bench_fields ${PROJECT_SOURCE_DIR}/bench/fields/overhead.cpp)
+target_link_libraries(bench_fields PRIVATE osmia_harness osmia_driver)
+set_target_properties(bench_fields PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

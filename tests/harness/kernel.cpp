@@ -4,6 +4,7 @@
 
 #include "harness/libbpf_object.h"
 #include "harness/runner.h"
+#include "support/bits.h"
 
 namespace osmia::harness {
 namespace {
@@ -42,13 +43,15 @@ class KernelRunner : public Runner {
     if (const int error = bpf_prog_test_run_opts(bpf_program__fd(program), &options)) {
       throw Fault(std::string("BPF_PROG_TEST_RUN failed: ") + std::strerror(-error));
     }
-    return {options.retval, 32, options.duration};
+    return {options.retval, 32};
   }
 
   std::string section(const std::string& name) override {
     const bpf_map* map = bpf_object__find_map_by_name(object_.get(), name.c_str());
     if (!map) throw Fault("no section '" + name + "'");
-    std::string contents(bpf_map__value_size(map), '\0');
+    const bool is_per_cpu = bpf_map__type(map) == BPF_MAP_TYPE_PERCPU_ARRAY;
+    const std::size_t size = bpf_map__value_size(map);
+    std::string contents(is_per_cpu ? align_up(size, 8) * libbpf_num_possible_cpus() : size, '\0');
     const uint32_t key = 0;
     if (bpf_map_lookup_elem(bpf_map__fd(map), &key, contents.data()) != 0) {
       throw Fault("cannot read section '" + name + "'");

@@ -27,8 +27,7 @@ struct Invocation {
 
 struct Result {
   uint64_t value;
-  unsigned bits;             // how many of them are defined
-  uint32_t nanoseconds = 0;  // of one repetition, in the kernel
+  unsigned bits;  // how many of them are defined
 };
 
 // One loaded object. Its maps and variables last from run to run.
@@ -36,7 +35,8 @@ class Runner {
  public:
   virtual ~Runner() = default;
   virtual Result run(const Invocation& invocation) = 0;
-  // What a data section with a custom name, such as ".data.x", holds now.
+  // What a data section with a custom name, such as ".data.x", holds now. The kernel also gives the
+  // first value of an array, for each processor if it is per-CPU.
   virtual std::string section(const std::string& name) = 0;
 };
 

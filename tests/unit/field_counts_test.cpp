@@ -21,7 +21,11 @@ using testing::ElementsAre;
 using testing::UnorderedElementsAre;
 
 std::vector<RecordUsage> usage_of(Runner& runner) {
-  return summarize(decode_counters(runner.section(std::string(section_name))));
+  Profile profile = decode_counters(runner.section(std::string(section_name)));
+  for (Unit& unit : profile) {
+    if (!unit.table.per_cpu_map.empty()) add_shards(unit, runner.section(unit.table.per_cpu_map));
+  }
+  return summarize(profile);
 }
 
 // Each used field as "record.field r1 w2 a3", without the counts that are zero.
@@ -209,8 +213,10 @@ class Generator {
       text += format("static __attribute__(({})) FUNCTION(f{}) {} return sum; }}\n",
                      pick(2) ? "noinline" : "always_inline", functions_, block(2));
     }
-    return text + R"(__attribute__((section("raw_tp"))) int test(unsigned long *args) {
-      return f2(nodes, args[0]) + f1(nodes + 1, args[0] >> 3); })";
+    return text + R"(
+      #define RUN(bits) f2(nodes, bits) + f1(nodes + 1, bits >> 3)
+      __attribute__((section("raw_tp"))) int test(unsigned long *args) { return RUN(args[0]); }
+      __attribute__((section("tc"))) int filter(unsigned *skb) { return RUN(skb[2]); })";
   }
 
  private:
@@ -279,7 +285,7 @@ class Generator {
 };
 
 constexpr unsigned runs_per_program = 300;
-constexpr uint64_t argument_step = 0x9e3779b97f4a7c15;
+constexpr uint32_t argument_step = 0x9e3779b9;
 
 // The counts of `copies` rounds of runs, from the system's C compiler.
 std::vector<std::string> native_counts(const std::string& program, unsigned copies) {
@@ -288,7 +294,7 @@ std::vector<std::string> native_counts(const std::string& program, unsigned copi
                              << program
                              << format(
                                     "int main(void) {{ for (unsigned long i = 0, a; i < {}; ++i) "
-                                    "a = i * {}UL, test(&a); }}",
+                                    "a = (unsigned)i * {}U, test(&a); }}",
                                     runs_per_program, argument_step);
   std::map<std::string, std::map<char, uint64_t>> counts;
   FILE* output = popen(format("cc -w '{0}.c' -o '{0}' && '{0}'", path).c_str(), "r");
@@ -306,8 +312,12 @@ std::vector<std::string> native_counts(const std::string& program, unsigned copi
   return lines;
 }
 
-void run_round(Runner& runner) {
-  for (uint64_t i = 0; i < runs_per_program; ++i) runner.run({"test", {i * argument_step}});
+// The two programs do the same, and count in different ways. `filter` takes the packet's mark.
+void run_round(Runner& runner, const char* program = "test") {
+  for (uint32_t i = 0; i < runs_per_program; ++i) {
+    const uint32_t bits = i * argument_step;
+    runner.run({program, {bits}, std::string(64, 0), {{"mark", bits}}});
+  }
 }
 
 unsigned program_count() {
@@ -330,17 +340,17 @@ TEST(GeneratedPrograms, CountWhatANativeBuildCounts) {
   }
 }
 
-// Four threads, so that they also preempt each other on a machine with two processors.
+// Several threads for each program, so that on a small machine they also preempt each other.
 TEST(GeneratedPrograms, LoseNoCountWhenProcessorsRunAtOnce) {
   if (!harness::can_load_in_kernel()) GTEST_SKIP() << "this user may not load BPF programs";
-  constexpr unsigned thread_count = 4;
+  constexpr unsigned thread_count = 6;
   for (unsigned seed = 0; seed < program_count(); ++seed) {
     const std::string program = Generator(seed).program();
     const auto runner =
         harness::load_in_kernel(harness::compile(program, {"-w", "-fprofile-fields"}));
     {
       std::vector<std::jthread> threads;
-      for (unsigned i = 0; i < thread_count; ++i) threads.emplace_back([&] { run_round(*runner); });
+      for (unsigned i = 0; i < thread_count; ++i) threads.emplace_back([&, i] { run_round(*runner, i % 2 ? "filter" : "test"); });
     }
     ASSERT_EQ(describe(usage_of(*runner)), native_counts(program, thread_count)) << "seed " << seed;
   }
