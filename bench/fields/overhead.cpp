@@ -43,7 +43,9 @@ double time_once(Runner& runner, const char* program, unsigned processors) {
       });
     }
   }
-  return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count() / repetitions;
+  return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
+             .count() /
+         repetitions;
 }
 
 // The two take turns, and the fastest round of each counts: other load only ever adds time.
@@ -53,8 +55,8 @@ void compare(Runner& first, Runner& second, const char* program, unsigned proces
     fastest[0] = std::min(fastest[0], time_once(first, program, processors));
     fastest[1] = std::min(fastest[1], time_once(second, program, processors));
   }
-  fmt::print("{:<10} {} CPU  {:6.1f} ns -> {:6.1f} ns  {:+5.1f}%\n", program, processors, fastest[0],
-             fastest[1], 100 * (fastest[1] / fastest[0] - 1));
+  fmt::print("{:<10} {} CPU  {:6.1f} ns -> {:6.1f} ns  {:+5.1f}%\n", program, processors,
+             fastest[0], fastest[1], 100 * (fastest[1] / fastest[0] - 1));
 }
 
 }  // namespace

@@ -119,7 +119,8 @@ lower::Environment Compilation::lowering_environment(lower::FieldSites* field_si
 std::string Compilation::compile_ir(ir::Module module, const profile::Table* field_sites) {
   if (!stops_after(Stage::lowered_ir)) optimize(module);
   if (field_sites && !stops_after(Stage::lowered_ir)) {
-    lower::add_field_counters(module, *field_sites, invocation_.counts_atomically, lowering_environment());
+    lower::add_field_counters(module, *field_sites, invocation_.counts_atomically,
+                              lowering_environment());
   }
   if (stops_after(Stage::ir)) {
     if (diagnostics_.has_errors()) return {};

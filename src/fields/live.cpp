@@ -88,7 +88,8 @@ std::string read_map(int descriptor) {
   if (copies < 0) fail("count the processors");
   std::string contents(align_up(map.value_size, 8) * copies, '\0');
   const uint32_t key = 0;
-  if (bpf_map_lookup_elem(descriptor, &key, contents.data()) != 0) fail(format("read map {}", map.id));
+  if (bpf_map_lookup_elem(descriptor, &key, contents.data()) != 0)
+    fail(format("read map {}", map.id));
   return contents;
 }
 
@@ -185,7 +186,8 @@ profile::Profile LiveCounters::read() const {
   for (const auto& [id, maps] : maps_) {
     for (profile::Unit& unit : profile::decode_counters(read_map(maps.shards))) {
       const auto per_cpu = maps.per_cpu.find(unit.table.per_cpu_map);
-      if (!unit.table.per_cpu_map.empty() && per_cpu != maps.per_cpu.end()) add_shards(unit, read_map(per_cpu->second));
+      if (!unit.table.per_cpu_map.empty() && per_cpu != maps.per_cpu.end())
+        add_shards(unit, read_map(per_cpu->second));
       all.push_back(std::move(unit));
     }
   }

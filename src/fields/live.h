@@ -14,7 +14,7 @@ struct LoadedProgram {
   uint32_t id;
   std::string name;
   std::string type;
-  uint32_t map_id = 0;  // the programs of one object share their counters
+  uint32_t map_id = 0;                           // the programs of one object share their counters
   std::map<std::string, uint32_t> per_cpu_maps;  // ids, by name
 };
 

@@ -176,7 +176,8 @@ std::string list_programs() {
   if (programs.empty()) return "No loaded program has field counters.\n";
   std::string out = format("{:>8}  {:<16} {:<20} {:>8}\n", "id", "name", "type", "map id");
   for (const LoadedProgram& program : programs) {
-    out += format("{:>8}  {:<16} {:<20} {:>8}\n", program.id, program.name, program.type, program.map_id);
+    out += format("{:>8}  {:<16} {:<20} {:>8}\n", program.id, program.name, program.type,
+                  program.map_id);
   }
   return out;
 }

@@ -31,7 +31,8 @@ constexpr uint64_t max_per_cpu_bytes = 32 * 1024;
 constexpr uint64_t max_shards = 64;
 constexpr uint64_t max_shard_bytes = uint64_t{1} << 20;
 
-constexpr std::string_view packet_program_kinds[] = {"xdp", "xdp.frags", "tc", "tcx", "classifier", "action", "netkit"};
+constexpr std::string_view packet_program_kinds[] = {"xdp",        "xdp.frags", "tc",    "tcx",
+                                                     "classifier", "action",    "netkit"};
 
 bool is_packet_program(const ir::Symbol& symbol) {
   std::string_view section = symbol.section;
@@ -43,16 +44,19 @@ bool is_packet_program(const ir::Symbol& symbol) {
 bool takes_lock(const ir::Symbol& symbol) {
   if (!symbol.is_live) return false;
   const ir::Function* function = symbol.function.body.get();
-  if (!function) return symbol.is_function() && symbol.name.text().find("spin_lock") != std::string_view::npos;
-  return std::any_of(function->values.begin(), function->values.end(), [&](const ir::Instruction& instruction) {
-    return called_helper(*function, instruction) == spin_lock_helper;
-  });
+  if (!function)
+    return symbol.is_function() && symbol.name.text().find("spin_lock") != std::string_view::npos;
+  return std::any_of(function->values.begin(), function->values.end(),
+                     [&](const ir::Instruction& instruction) {
+                       return called_helper(*function, instruction) == spin_lock_helper;
+                     });
 }
 
 // Each function finds its counters on entry: later it may hold a lock, and then call no helper.
 class Increments {
  public:
-  explicit Increments(ir::Symbol& symbol) : function_(*symbol.function.body), location_(symbol.location) {}
+  explicit Increments(ir::Symbol& symbol)
+      : function_(*symbol.function.body), location_(symbol.location) {}
 
   void use_first_shard(ir::SymbolId shards) { expand(function_.address_of(shards), true); }
 
@@ -60,7 +64,8 @@ class Increments {
     const Value processor = call(processor_id_helper, Type::i64, {});
     const Value shard = binary(Op::bit_and, processor, table.shard_count - 1);
     const Value offset = binary(Op::mul, shard, profile::shard_size(table));
-    const Value base = add({.op = Op::add, .type = Type::ptr, .a = function_.address_of(shards), .b = offset});
+    const Value base =
+        add({.op = Op::add, .type = Type::ptr, .a = function_.address_of(shards), .b = offset});
     std::vector<Value>& entry = function_[ir::Function::entry].instructions;
     entry.insert(entry.begin(), added_.begin(), added_.end());
     expand(base, true);
@@ -71,10 +76,19 @@ class Increments {
     const BlockId body = function_.add_block();
     const BlockId impossible = function_.add_block();
     const Value base = function_.add_parameter(body, Type::ptr);
-    function_.append(impossible, {.op = Op::return_, .type = Type::i32, .a = function_.constant(Type::i32, 0), .location = location_});
+    function_.append(impossible, {.op = Op::return_,
+                                  .type = Type::i32,
+                                  .a = function_.constant(Type::i32, 0),
+                                  .location = location_});
 
-    const Value found = call(map_lookup_helper, Type::ptr, {{function_.address_of(map), Type::ptr}, {function_.address_of(shards), Type::ptr}});
-    add({.op = Op::branch, .type = Type::ptr, .condition = ir::Condition::not_equal, .a = found, .b = function_.constant(Type::i64, 0)});
+    const Value found =
+        call(map_lookup_helper, Type::ptr,
+             {{function_.address_of(map), Type::ptr}, {function_.address_of(shards), Type::ptr}});
+    add({.op = Op::branch,
+         .type = Type::ptr,
+         .condition = ir::Condition::not_equal,
+         .a = found,
+         .b = function_.constant(Type::i64, 0)});
     ir::Block& entry = function_[ir::Function::entry];
     function_[body].instructions = std::exchange(entry.instructions, added_);
     function_[body].successors = std::exchange(entry.successors, {{body, {found}}, {impossible}});
@@ -94,7 +108,10 @@ class Increments {
   Value call(uint64_t helper, Type result, std::vector<ir::Argument> arguments) {
     const auto index = static_cast<uint32_t>(function_.calls.size());
     function_.calls.push_back({std::move(arguments)});
-    return add({.op = Op::call, .type = result, .a = function_.constant(Type::i64, helper), .index = index});
+    return add({.op = Op::call,
+                .type = result,
+                .a = function_.constant(Type::i64, helper),
+                .index = index});
   }
 
   Value access(Op op, Value base, uint32_t counter, Value operand = {}) {
@@ -119,7 +136,8 @@ class Increments {
         } else if (is_atomic) {
           access(Op::atomic_add, base, mark.index, function_.constant(Type::i64, 1));
         } else {
-          access(Op::store, base, mark.index, binary(Op::add, access(Op::load, base, mark.index), 1));
+          access(Op::store, base, mark.index,
+                 binary(Op::add, access(Op::load, base, mark.index), 1));
         }
       }
       block.instructions = added_;
@@ -132,7 +150,8 @@ class Increments {
 };
 
 // It is static, so that the counters of linked objects lie side by side.
-ir::Symbol shards_variable(const profile::Table& table, Location location, const Environment& environment) {
+ir::Symbol shards_variable(const profile::Table& table, Location location,
+                           const Environment& environment) {
   const std::string_view bytes = environment.arena.copy_text(profile::encode_counters(table));
   const types::Type* byte = environment.types.integer(types::IntegerKind::unsigned_char);
   return {.kind = ir::Symbol::Kind::variable,
@@ -148,14 +167,19 @@ ir::Symbol shards_variable(const profile::Table& table, Location location, const
 }
 
 // A map definition holds each number as the length of an array.
-ir::Symbol per_cpu_map(const profile::Table& table, Location location, const Environment& environment) {
+ir::Symbol per_cpu_map(const profile::Table& table, Location location,
+                       const Environment& environment) {
   types::TypeTable& types = environment.types;
   const std::pair<std::string_view, uint64_t> properties[] = {
-      {"type", per_cpu_array}, {"max_entries", 1}, {"key_size", 4}, {"value_size", profile::shard_size(table)}};
+      {"type", per_cpu_array},
+      {"max_entries", 1},
+      {"key_size", 4},
+      {"value_size", profile::shard_size(table)}};
   std::vector<types::Member> members;
   for (const auto& [name, number] : properties) {
     const types::Type* array = types.array_of(types.integer(types::IntegerKind::int_), number);
-    members.push_back({environment.names.intern(name), types.pointer_to(array), 64 * members.size()});
+    members.push_back(
+        {environment.names.intern(name), types.pointer_to(array), 64 * members.size()});
   }
   types::RecordType* definition = types.make_record({}, false, location);
   types.complete(*definition, members, 8 * members.size(), 8);
@@ -170,7 +194,8 @@ ir::Symbol per_cpu_map(const profile::Table& table, Location location, const Env
 
 }  // namespace
 
-void add_field_counters(ir::Module& module, profile::Table table, bool is_always_atomic, const Environment& environment) {
+void add_field_counters(ir::Module& module, profile::Table table, bool is_always_atomic,
+                        const Environment& environment) {
   std::vector<ir::SymbolId> counted;
   for (const ir::SymbolId id : module.symbols.ids()) {
     ir::Function* function = module[id].function.body.get();
@@ -179,10 +204,14 @@ void add_field_counters(ir::Module& module, profile::Table table, bool is_always
   if (counted.empty()) return;
 
   const uint64_t shard_size = profile::shard_size(table);
-  const bool allows_map = !is_always_atomic && environment.options.has_btf && shard_size <= max_per_cpu_bytes;
-  const auto uses_map = [&](ir::SymbolId id) { return allows_map && is_packet_program(module[id]); };
+  const bool allows_map =
+      !is_always_atomic && environment.options.has_btf && shard_size <= max_per_cpu_bytes;
+  const auto uses_map = [&](ir::SymbolId id) {
+    return allows_map && is_packet_program(module[id]);
+  };
   if (!std::all_of(counted.begin(), counted.end(), uses_map)) {
-    table.shard_count = std::bit_floor(std::clamp<uint64_t>(max_shard_bytes / shard_size, 1, max_shards));
+    table.shard_count =
+        std::bit_floor(std::clamp<uint64_t>(max_shard_bytes / shard_size, 1, max_shards));
   }
   const Location location = module[counted[0]].location;
   ir::SymbolId map;

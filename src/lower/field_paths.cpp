@@ -134,7 +134,8 @@ bool place_counters(ir::Function& function, profile::Table& table) {
   return Placement(function, table).run();
 }
 
-std::optional<uint64_t> called_helper(const ir::Function& function, const ir::Instruction& instruction) {
+std::optional<uint64_t> called_helper(const ir::Function& function,
+                                      const ir::Instruction& instruction) {
   if (instruction.op != Op::call || function[instruction.a].op != Op::constant) return std::nullopt;
   return function[instruction.a].bits();
 }

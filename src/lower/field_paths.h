@@ -13,6 +13,7 @@ namespace osmia::lower {
 bool place_counters(ir::Function& function, profile::Table& table);
 
 // The number of the helper that an instruction calls.
-std::optional<uint64_t> called_helper(const ir::Function& function, const ir::Instruction& instruction);
+std::optional<uint64_t> called_helper(const ir::Function& function,
+                                      const ir::Instruction& instruction);
 
 }  // namespace osmia::lower

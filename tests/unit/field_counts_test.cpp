@@ -350,7 +350,8 @@ TEST(GeneratedPrograms, LoseNoCountWhenProcessorsRunAtOnce) {
         harness::load_in_kernel(harness::compile(program, {"-w", "-fprofile-fields"}));
     {
       std::vector<std::jthread> threads;
-      for (unsigned i = 0; i < thread_count; ++i) threads.emplace_back([&, i] { run_round(*runner, i % 2 ? "filter" : "test"); });
+      for (unsigned i = 0; i < thread_count; ++i)
+        threads.emplace_back([&, i] { run_round(*runner, i % 2 ? "filter" : "test"); });
     }
     ASSERT_EQ(describe(usage_of(*runner)), native_counts(program, thread_count)) << "seed " << seed;
   }
