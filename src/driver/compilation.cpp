@@ -130,7 +130,7 @@ std::string Compilation::compile_ir(ir::Module module, const profile::Table* fie
   object::Object object;
   assembler::Streamer streamer(object, target_, diagnostics_);
   const codegen::Options options{
-      .threads = invocation_.threads != 0 ? invocation_.threads : processor_count(),
+      .threads = thread_count(),
       .stack_usage = invocation_.reports_stack_usage ? &stack_usage_ : nullptr};
   codegen::generate(module, target_, options, diagnostics_, streamer);
   if (!diagnostics_.has_errors()) streamer.finish();
@@ -178,7 +178,13 @@ bool Compilation::stops_after(Stage stage) const {
   return invocation_.last_stage <= stage || (stage >= Stage::syntax && diagnostics_.has_errors());
 }
 
+unsigned Compilation::thread_count() const {
+  if (invocation_.limits.bytes != 0) return 1;  // the budget sees only this thread's memory
+  return invocation_.threads != 0 ? invocation_.threads : processor_count();
+}
+
 void Compilation::set_up_diagnostics() {
+  diagnostics_.set_budget(&budget_);
   diagnostics_.set_error_limit(invocation_.error_limit);
   WarningPolicy& policy = diagnostics_.policy();
   for (const std::string& option : invocation_.warning_options) policy.apply_option(option);

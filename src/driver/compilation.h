@@ -42,6 +42,7 @@ class Compilation {
   std::string write(const object::Object& object);
   lower::Environment lowering_environment(lower::FieldSites* field_sites = nullptr);
   void optimize(ir::Module& module);
+  unsigned thread_count() const;
   void set_up_diagnostics();
 
   const Invocation& invocation_;
@@ -50,6 +51,7 @@ class Compilation {
   InputKind kind_;
   preprocess::Options preprocessor_options_;
   Arena arena_;
+  Budget budget_{invocation_.limits, arena_};
   NameTable names_{arena_};
   Sources sources_;
   Diagnostics diagnostics_{sources_};

@@ -42,6 +42,7 @@ class Driver {
  public:
   explicit Driver(const Request& request) : request_(request) {
     invocation_.style.colour = request.colour;
+    invocation_.limits = request.limits;
     invocation_.preprocessor.provide_file = request.provide_file;
     invocation_.preprocessor.reads_file_system = request.reads_file_system;
   }
@@ -62,6 +63,7 @@ class Driver {
       action();
     } catch (const Fatal& fatal) {
       diagnostics.add_fatal(fatal.location(), fatal.what());
+      outcome_.has_passed_a_limit |= dynamic_cast<const BudgetExceeded*>(&fatal) != nullptr;
     } catch (const std::bad_alloc&) {
       throw;
     } catch (const std::exception& error) {

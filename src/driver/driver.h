@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "driver/outcome.h"
+#include "support/budget.h"
 
 namespace osmia::driver {
 
@@ -19,6 +20,7 @@ struct Request {
   // Whether to write files and read the environment.
   bool is_command = false;
   bool colour = false;
+  Limits limits;
 };
 
 // Does what the arguments ask. Throws only std::bad_alloc.

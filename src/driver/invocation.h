@@ -8,6 +8,7 @@
 
 #include "opt/optimize.h"
 #include "preprocess/options.h"
+#include "support/budget.h"
 #include "support/diagnostic_text.h"
 #include "syntax/ast/declaration.h"
 
@@ -83,6 +84,7 @@ struct Invocation {
   std::vector<std::string> profiled_records;  // globs; none means all
   bool wraps_in_llvm_ir = false;
   bool reports_stack_usage = false;
+  Limits limits;
   unsigned threads = 0;  // zero is one for each processor
   std::string compilation_directory;
   PrefixMap debug_prefixes;

@@ -2,69 +2,13 @@
 // rare_tokens.cpp.
 #include "lex/lexer.h"
 
-#include <array>
+#include <utility>
 
-#include "lex/scan.h"
+#include "lex/byte_class.h"
 #include "support/padded_text.h"
 
 namespace osmia::lex {
 namespace {
-
-// What a byte means at the start of a token, and what it means just after one.
-struct ByteClass {
-  enum Trait : uint8_t { extends_name = 1, extends_number = 2, extends_operator = 4 };
-
-  TokenKind starts = TokenKind::end_of_file;  // which sends it to the general path
-  uint8_t is_extended_by = 0;
-  uint8_t traits = 0;
-  uint8_t space_flags = 0;
-};
-
-constexpr std::array<ByteClass, 256> byte_classes = [] {
-  std::array<ByteClass, 256> classes{};
-  for (unsigned byte = 0; byte < 256; ++byte) {
-    const auto c = static_cast<char>(byte);
-    ByteClass& each = classes[byte];
-    if (is_name_byte(c)) each = {TokenKind::identifier, ByteClass::extends_name};
-    if (is_digit(c)) each = {TokenKind::number, ByteClass::extends_number};
-    if (!is_ascii(c) || c == '\\' || c == '$' || c == '\'' || c == '"') {
-      each.traits = ByteClass::extends_name | ByteClass::extends_number;
-    }
-  }
-  const auto punctuator = [&](char c, TokenKind kind, uint8_t is_extended_by = 0) {
-    classes[c].starts = kind;
-    classes[c].is_extended_by = is_extended_by;
-  };
-  using enum TokenKind;
-  punctuator('(', l_paren);
-  punctuator(')', r_paren);
-  punctuator('[', l_square);
-  punctuator(']', r_square);
-  punctuator('{', l_brace);
-  punctuator('}', r_brace);
-  punctuator(';', semicolon);
-  punctuator(',', comma);
-  punctuator('?', question);
-  punctuator('~', tilde);
-  punctuator(':', colon, ByteClass::extends_operator);
-  punctuator('+', plus, ByteClass::extends_operator);
-  punctuator('-', minus, ByteClass::extends_operator);
-  punctuator('*', star, ByteClass::extends_operator);
-  punctuator('&', amp, ByteClass::extends_operator);
-  punctuator('|', pipe, ByteClass::extends_operator);
-  punctuator('!', exclaim, ByteClass::extends_operator);
-  punctuator('=', equal, ByteClass::extends_operator);
-  for (const char c : std::string_view("=+->&|:\\"))
-    classes[c].traits |= ByteClass::extends_operator;
-  for (const char c : std::string_view(".+-")) classes[c].traits |= ByteClass::extends_number;
-  classes[' '].space_flags = classes['\t'].space_flags = Token::follows_space;
-  classes['\n'].space_flags = Token::starts_line;
-  return classes;
-}();
-
-[[gnu::always_inline]] inline const ByteClass& class_of(char byte) {
-  return byte_classes.data()[static_cast<unsigned char>(byte)];
-}
 
 bool needs_attention(const Token& token) {
   if (token.is(TokenKind::identifier)) return token.name->macro != 0;
@@ -118,7 +62,22 @@ Token Lexer::next() { return scan<false>(); }
 
 Token Lexer::next_in_line() { return scan<true>(); }
 
-Token* Lexer::read_plain(Token* out, const Token* limit) {
+Lexer::PlainRun Lexer::read_plain(std::span<Token> buffer) {
+  // A bulk scan wastes what it has done beyond a macro, so it waits for a long plain stretch.
+  constexpr std::size_t long_stretch = 96;
+  if (std::exchange(is_in_plain_stretch_, false)) {
+    const std::size_t count = read_in_bulk(buffer);
+    is_in_plain_stretch_ = count >= long_stretch;
+    if (count != 0) return {count};
+  }
+  const PlainRun run = read_singly(buffer.first(std::min(buffer.size(), long_stretch)));
+  is_in_plain_stretch_ = run.count == long_stretch;
+  return run;
+}
+
+Lexer::PlainRun Lexer::read_singly(std::span<Token> buffer) {
+  Token* out = buffer.data();
+  const Token* const limit = out + buffer.size();
   const char* next = next_;
   for (uint8_t flags = std::exchange(next_flags_, 0); out != limit; ++out, flags = 0) {
     if (scan_common<false>(next, flags, *out)) [[likely]] {
@@ -130,7 +89,7 @@ Token* Lexer::read_plain(Token* out, const Token* limit) {
     }
   }
   next_ = next;
-  return out;
+  return {static_cast<std::size_t>(out - buffer.data()), out != limit};
 }
 
 void Lexer::read_line(std::vector<Token>& tokens) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,9 +25,13 @@ class Lexer {
         Diagnostics* diagnostics);
 
   Token next();
-  // Fills the range with tokens that mean nothing to the preprocessor, and returns their end. If
-  // that is before `limit`, the token that does need attention has been read and stands there.
-  Token* read_plain(Token* out, const Token* limit);
+  // Tokens that mean nothing to the preprocessor, and perhaps after them one that does.
+  struct PlainRun {
+    std::size_t count;
+    bool is_followed_by_special = false;
+  };
+  // Reads at least one token into `buffer`.
+  PlainRun read_plain(std::span<Token> buffer);
   // Whether the next token is `(`.
   bool is_at_l_paren();
 
@@ -53,6 +58,9 @@ class Lexer {
     return {origin_ + static_cast<uint32_t>(byte - begin_)};
   }
 
+  PlainRun read_singly(std::span<Token> buffer);
+  // In bulk_scan.cpp. It reads only plain tokens, and may stop anywhere.
+  std::size_t read_in_bulk(std::span<Token> buffer);
   template <bool within_line>
   bool scan_common(const char*& next, uint8_t& flags, Token& token);
   template <bool within_line>
@@ -74,6 +82,7 @@ class Lexer {
   const char* end_;
   uint32_t origin_;  // the location of `begin_`, modulo 2^32
   uint8_t next_flags_ = Token::starts_line;
+  bool is_in_plain_stretch_ = false;
   NameTable* names_;
   const Language* language_;
   Diagnostics* diagnostics_;

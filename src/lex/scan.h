@@ -1,12 +1,8 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
-#include <cstring>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include "support/byte_block.h"
 
 // Classifies bytes, sixteen at a time where runs are long. The text must be padded.
 namespace osmia::lex {
@@ -24,44 +20,25 @@ constexpr unsigned digit_value(char c) {
   return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : 16;
 }
 
-using Block = unsigned char __attribute__((vector_size(16)));
-
-[[gnu::always_inline]] inline Block load_block(const char* text) {
-  Block block;
-  std::memcpy(&block, text, sizeof block);
-  return block;
-}
-
-// The index of the first lane that a comparison set, or 16.
-[[gnu::always_inline]] inline unsigned first_match(Block matches) {
-#ifdef __SSE2__
-  return __builtin_ctz(_mm_movemask_epi8(reinterpret_cast<__m128i>(matches)) | 0x10000);
-#else
-  static_assert(std::endian::native == std::endian::little);
-  uint64_t halves[2];
-  std::memcpy(halves, &matches, sizeof halves);
-  return (halves[0] != 0 ? std::countr_zero(halves[0]) : 64 + std::countr_zero(halves[1])) / 8;
-#endif
+[[gnu::always_inline]] inline uint32_t name_byte_bits(ByteBlock block) {
+  return lane_bits(is_between(block | 0x20, 'a', 'z') | is_between(block, '0', '9') | (block == '_'));
 }
 
 // The first byte that is no letter, digit or underscore.
 [[gnu::always_inline]] inline const char* skip_name_bytes(const char* text) {
-  for (;; text += sizeof(Block)) {
-    const Block block = load_block(text);
-    const unsigned index = first_match(reinterpret_cast<Block>(
-        ((block | 0x20) - 'a' >= 26) & (block - '0' >= 10) & (block != '_')));
-    if (index != sizeof(Block)) return text + index;
+  for (;; text += sizeof(ByteBlock)) {
+    const uint32_t others = name_byte_bits(load_block(text)) ^ 0xffff;
+    if (others != 0) return text + __builtin_ctz(others);
   }
 }
 
 // The first byte that is zero or one of `stops`.
 template <char... stops>
 inline const char* find_any(const char* text) {
-  for (;; text += sizeof(Block)) {
-    const Block block = load_block(text);
-    const unsigned index =
-        first_match(reinterpret_cast<Block>(((block == 0) | ... | (block == stops))));
-    if (index != sizeof(Block)) return text + index;
+  for (;; text += sizeof(ByteBlock)) {
+    const ByteBlock block = load_block(text);
+    const uint32_t found = lane_bits(((block == 0) | ... | (block == stops)));
+    if (found != 0) return text + __builtin_ctz(found);
   }
 }
 

@@ -53,13 +53,15 @@ void Engine::open(const FoundFile& main_file) {
 
 // A batch ends before a directive, so that errors come in the order of the source.
 std::span<const Token> Engine::read_batch() {
+  diagnostics().check_budget();
   Token* const first = batch_.data();
   Token* const limit = first + batch_.size();
   Token* out = first;
   while (out != limit) {
     if (expander_.is_idle() && !held_) {
-      out = lexer().read_plain(out, limit);
-      if (out == limit) break;
+      const lex::Lexer::PlainRun run = lexer().read_plain({out, limit});
+      out += run.count;
+      if (!run.is_followed_by_special) break;
       held_ = *out;
       if (out != first && !out->is(TokenKind::identifier)) break;
     }
@@ -110,6 +112,7 @@ void Engine::begin_segment(Cause cause, Location previous_end) {
 void Engine::enter_file(const FoundFile& found, Location directive) {
   if (frames_.size() >= max_include_depth) throw Fatal(directive, "#include nested too deeply");
   if (++files_entered_ > max_files_entered) throw Fatal(directive, "too many files are included");
+  diagnostics().check_budget();
   files_.prepare(found, directive);
   const Location previous_end = frames_.empty() ? Location{} : file_location();
   const bool is_system = found.is_system || (directive && frames_.back().segment.is_system);

@@ -117,7 +117,7 @@ class Engine final : private Expander::Host {
   std::optional<Token> held_;  // read from the lexer, but not yet acted on
   std::size_t files_entered_ = 0;
   uint32_t counter_ = 0;
-  std::array<Token, 256> batch_;
+  std::array<Token, 512> batch_;
 };
 
 // A string literal that holds `text`.

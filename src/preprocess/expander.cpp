@@ -15,6 +15,7 @@ constexpr unsigned max_nesting = 2048;
 // sixteen times as many.
 constexpr std::size_t base_token_limit = std::size_t{1} << 23;
 constexpr std::size_t tokens_per_source_byte = 8;
+constexpr std::size_t tokens_between_checks = 16384;
 
 constexpr uint8_t spacing_flags = Token::starts_line | Token::follows_space;
 
@@ -80,8 +81,9 @@ void Expander::enter_nesting(Location at) {
 }
 
 void Expander::charge(std::size_t tokens, Location at) {
-  tokens_made_ += tokens;
-  if (tokens_made_ < base_token_limit) return;
+  const std::size_t before = std::exchange(tokens_made_, tokens_made_ + tokens);
+  if (before / tokens_between_checks == tokens_made_ / tokens_between_checks) return;
+  context_.diagnostics.check_budget();
   const std::size_t limit = base_token_limit + tokens_per_source_byte * host_.file_location().raw;
   if (tokens_made_ - tokens_made_at_last_read_ > limit || tokens_made_ > 16 * limit) {
     throw Fatal(context_.sources.outermost(at), "macro expansion makes too many tokens");

@@ -37,6 +37,15 @@ Arena::~Arena() {
   }
 }
 
+std::size_t Arena::huge_bytes() const {
+  std::size_t total = 0;
+  for (const std::span<char> chunk : chunks_) {
+    if (chunk.size() < huge_page_size) continue;
+    total += &chunk == &chunks_.back() ? next_ - chunk.data() : chunk.size();
+  }
+  return total;
+}
+
 void* Arena::allocate_in_new_chunk(std::size_t size) {
   if (size > PTRDIFF_MAX / 4) throw std::bad_alloc();
   std::size_t total = 0;

@@ -16,7 +16,8 @@ namespace osmia {
 // Memory that lives as long as a compilation and is freed at once. Destructors never run.
 class Arena {
  public:
-  // This many bytes after any allocation can be read, so that text is compared in whole words.
+  // This many bytes after any allocation can be read, and after the latest one written, so that
+  // text is compared and copied in whole words.
   static constexpr std::size_t readable_slack = 32;
 
   Arena() = default;
@@ -49,10 +50,10 @@ class Arena {
     return std::span<T>(start, items.size());
   }
 
-  // Shortens the latest allocation.
-  void give_back(std::size_t size) { next_ -= size; }
-
   std::string_view copy_text(std::string_view text) { return {copy(text).data(), text.size()}; }
+
+  // The part in use of the memory that was mapped as huge pages.
+  std::size_t huge_bytes() const;
 
  private:
   void* allocate_in_new_chunk(std::size_t size);

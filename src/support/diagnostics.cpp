@@ -1,5 +1,6 @@
 #include "support/diagnostics.h"
 
+#include "support/budget.h"
 #include "support/fatal.h"
 #include "support/warning_policy.h"
 
@@ -53,6 +54,10 @@ Diagnostics::Report Diagnostics::add_remark(Location at, RemarkKind kind, std::s
 
 void Diagnostics::add_note(Location at, std::string_view text, fmt::format_args args) {
   add({Severity::note, at, fmt::vformat(text, args)});
+}
+
+void Diagnostics::check_budget() const {
+  if (budget_) budget_->check();
 }
 
 void Diagnostics::add_fatal(Location at, std::string message) {

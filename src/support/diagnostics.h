@@ -12,6 +12,7 @@
 
 namespace osmia {
 
+class Budget;
 class Sources;
 class WarningPolicy;
 
@@ -104,6 +105,10 @@ class Diagnostics {
   void set_error_limit(unsigned limit) { error_limit_ = limit; }
   void add_fatal(Location at, std::string message);
 
+  // Throws BudgetExceeded if the caller's time or memory is spent. Long loops call this now and then.
+  void check_budget() const;
+  void set_budget(const Budget* budget) { budget_ = budget; }
+
  private:
   Report add_error(Location at, std::string_view text, fmt::format_args args);
   Report add_warning(Location at, std::string_view group, std::string_view text,
@@ -114,6 +119,7 @@ class Diagnostics {
   Report add(Diagnostic diagnostic);
 
   const Sources& sources_;
+  const Budget* budget_ = nullptr;
   std::unique_ptr<WarningPolicy> policy_;
   std::vector<Diagnostic> all_;
   unsigned error_count_ = 0;

@@ -44,7 +44,7 @@ void NameTable::resize(std::size_t capacity) {
   mask_ = capacity - 1;
   for (const Slot slot : old_slots) {
     if (slot == 0) continue;
-    const std::string_view text = PaddedText::name_in(slot).text();
+    const std::string_view text = Name(PaddedText::entry_in(slot)).text();
     PaddedText(text.data(), text.size()).probe(*this) = slot;
   }
 }
