@@ -5,22 +5,31 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
 
 option(OSMIA_CHECKS "Check the IR after every pass, and every register allocation" OFF)
 option(OSMIA_WERROR "Treat compiler warnings as errors" OFF)
 option(OSMIA_STATIC "Link the command statically" ON)
-option(OSMIA_TESTS "Build the tests" ON)
+option(OSMIA_FIELDS "Build osmia-fields, which needs libbpf" ON)
+option(OSMIA_TESTS "Build the tests and the examples" ON)
 
 find_package(Boost 1.81 REQUIRED)
 find_package(Threads REQUIRED)
 
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+add_compile_options(-ffunction-sections -fdata-sections $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>
+                    -Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${OSMIA_WERROR}>:-Werror>)
 add_compile_definitions(OSMIA_CHECKS=$<BOOL:${OSMIA_CHECKS}>)
 
 add_subdirectory(src)
+add_subdirectory(packaging)
 
 if(OSMIA_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

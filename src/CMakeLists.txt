@@ -6,6 +6,7 @@ function(osmia_stage name)
     return()
   endif()
   add_library(osmia_${name} STATIC ${sources})
+  set_property(GLOBAL APPEND PROPERTY osmia_stages osmia_${name})
   target_include_directories(osmia_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   list(TRANSFORM ARGN PREPEND osmia_)
   target_link_libraries(osmia_${name} PUBLIC ${ARGN} Boost::headers Threads::Threads)
@@ -51,12 +52,37 @@ add_executable(osmia cli/main.cpp)
 target_link_libraries(osmia PRIVATE osmia_driver)
 set_target_properties(osmia PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Loading shared libraries would take longer than compiling a small program.
-target_link_options(osmia PRIVATE $<$<BOOL:${OSMIA_STATIC}>:-static>)
+target_link_options(osmia PRIVATE $<$<BOOL:${OSMIA_STATIC}>:-static> LINKER:--gc-sections)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(libbpf_only REQUIRED IMPORTED_TARGET libbpf)
-file(GLOB fields_sources CONFIGURE_DEPENDS fields/*.cpp)
-add_executable(osmia-fields ${fields_sources})
-target_link_libraries(osmia-fields PRIVATE osmia_profile PkgConfig::libbpf_only)
-target_compile_definitions(osmia-fields PRIVATE OSMIA_VERSION="${PROJECT_VERSION}")
-set_target_properties(osmia-fields PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# libosmia, shared and static. Neither shows any symbol but those of the C API.
+add_library(osmia_shared SHARED $<TARGET_OBJECTS:osmia_driver>)
+target_link_libraries(osmia_shared PRIVATE osmia_driver)
+target_link_options(osmia_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/driver/api.map)
+target_include_directories(osmia_shared INTERFACE ${PROJECT_SOURCE_DIR}/include)
+set_target_properties(osmia_shared PROPERTIES OUTPUT_NAME osmia LINKER_LANGUAGE CXX
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+get_property(stages GLOBAL PROPERTY osmia_stages)
+list(TRANSFORM stages REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE stage_archives)
+add_custom_command(
+  OUTPUT osmia.o
+  COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib -o osmia.o -u osmia_compile -Wl,--force-group-allocation
+          "$<$<BOOL:${CMAKE_INTERPROCEDURAL_OPTIMIZATION}>:-flto=auto;-flinker-output=nolto-rel>"
+          -Wl,--start-group ${stage_archives} -Wl,--end-group
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=osmia_* osmia.o
+  DEPENDS ${stages} COMMAND_EXPAND_LISTS VERBATIM)
+add_library(osmia_static STATIC osmia.o)
+target_include_directories(osmia_static INTERFACE ${PROJECT_SOURCE_DIR}/include)
+set_target_properties(osmia_static PROPERTIES OUTPUT_NAME osmia LINKER_LANGUAGE CXX
+                      ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(OSMIA_FIELDS)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(libbpf_only REQUIRED IMPORTED_TARGET libbpf)
+  file(GLOB fields_sources CONFIGURE_DEPENDS fields/*.cpp)
+  add_executable(osmia-fields ${fields_sources})
+  target_link_libraries(osmia-fields PRIVATE osmia_profile PkgConfig::libbpf_only)
+  target_compile_definitions(osmia-fields PRIVATE OSMIA_VERSION="${PROJECT_VERSION}")
+  set_target_properties(osmia-fields PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

@@ -76,7 +76,7 @@ Request translate(const osmia_request& given) {
           .reads_file_system = (given.flags & OSMIA_NO_FILE_SYSTEM) == 0,
           .is_command = (given.flags & OSMIA_AS_COMMAND) != 0,
           .colour = (given.flags & OSMIA_COLOR) != 0,
-.limits = {given.time_limit_ms, given.memory_limit}};
+          .limits = {given.time_limit_ms, given.memory_limit}};
 }
 
 }  // namespace

@@ -74,7 +74,8 @@ class BulkScanner {
   void intern_words(NameTable& names) {
     for (std::size_t index = 0; index < word_count_; ++index) {
       const Name name = words_[index].intern(names);
-      if (name->macro != 0) [[unlikely]] return stop_at_word(index);
+      if (name->macro != 0) [[unlikely]]
+        return stop_at_word(index);
       tokens_[word_tokens_[index]].name = name;
     }
   }
@@ -101,7 +102,8 @@ class BulkScanner {
           (class_of(byte[1]).traits & first.is_extended_by) != 0) [[unlikely]] {
         break;
       }
-      const uint8_t flags = class_of(byte[-1]).space_flags | (line_starts >> bit & Token::starts_line);
+      const uint8_t flags =
+          class_of(byte[-1]).space_flags | (line_starts >> bit & Token::starts_line);
       out[tokens] = {.kind = first.starts, .flags = flags, .location = {location + bit}};
       word_tokens_[words] = tokens++;
       words += first.starts <= TokenKind::number ? 1 : 0;
@@ -111,14 +113,18 @@ class BulkScanner {
     return starts == 0;
   }
 
-  std::size_t offset_of(std::size_t token) const { return tokens_[token].location.raw - start_.raw; }
+  std::size_t offset_of(std::size_t token) const {
+    return tokens_[token].location.raw - start_.raw;
+  }
 
   uint32_t length_of_word(std::size_t offset) const {
     constexpr uint32_t longest_in_bitmap = 56;
     uint64_t bits = 0;
     std::memcpy(&bits, reinterpret_cast<const char*>(name_bits_.data()) + offset / 8, sizeof bits);
-    const uint32_t length = __builtin_ctzll(~(bits >> offset % 8) | uint64_t{1} << longest_in_bitmap);
-    if (length != longest_in_bitmap) [[likely]] return length;
+    const uint32_t length =
+        __builtin_ctzll(~(bits >> offset % 8) | uint64_t{1} << longest_in_bitmap);
+    if (length != longest_in_bitmap) [[likely]]
+      return length;
     return skip_name_bytes(text_ + offset) - (text_ + offset);
   }
 

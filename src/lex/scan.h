@@ -21,7 +21,8 @@ constexpr unsigned digit_value(char c) {
 }
 
 [[gnu::always_inline]] inline uint32_t name_byte_bits(ByteBlock block) {
-  return lane_bits(is_between(block | 0x20, 'a', 'z') | is_between(block, '0', '9') | (block == '_'));
+  return lane_bits(is_between(block | 0x20, 'a', 'z') | is_between(block, '0', '9') |
+                   (block == '_'));
 }
 
 // The first byte that is no letter, digit or underscore.

@@ -105,7 +105,8 @@ class Diagnostics {
   void set_error_limit(unsigned limit) { error_limit_ = limit; }
   void add_fatal(Location at, std::string message);
 
-  // Throws BudgetExceeded if the caller's time or memory is spent. Long loops call this now and then.
+  // Throws BudgetExceeded if the caller's time or memory is spent. Long loops call this now and
+  // then.
   void check_budget() const;
   void set_budget(const Budget* budget) { budget_ = budget; }
 

@@ -73,7 +73,8 @@ class PaddedText {
     const uint32_t same = lane_bits(load_block(text) == load_block(text_)) |
                           lane_bits(load_block(text + 16) == load_block(text_ + 16)) << 16;
     if (entry.length != length_) return false;
-    if (static_cast<uint32_t>(std::countr_one(same)) >= length_) [[likely]] return true;
+    if (static_cast<uint32_t>(std::countr_one(same)) >= length_) [[likely]]
+      return true;
     return length_ > padding && std::memcmp(text, text_, length_) == 0;
   }
 
