@@ -222,6 +222,18 @@ constexpr Instruction call_indirect(Reg target) {
 }
 constexpr Instruction exit() { return detail::make(op::exit | op::jmp, Reg::r0, Reg::r0, 0, 0); }
 
+// The parts of a conditional jump.
+constexpr Condition condition_of(const Instruction& jump) {
+  return static_cast<Condition>(jump.opcode & 0xf0);
+}
+constexpr Instruction with_condition(Instruction jump, Condition condition) {
+  jump.opcode = (jump.opcode & 0x0f) | detail::bits(condition);
+  return jump;
+}
+constexpr bool is_jump32(const Instruction& jump) {
+  return (jump.opcode & op::class_mask) == op::jmp32;
+}
+
 // Whether control never reaches the next instruction from one with this opcode.
 constexpr bool ends_flow(uint8_t opcode) {
   return opcode == jump().opcode || opcode == long_jump().opcode || opcode == exit().opcode ||

@@ -17,6 +17,7 @@ struct Group {
   std::string_view name;
   Severity severity;
   std::string_view parents;  // separated by spaces
+  bool resists_werror = false;
 };
 
 // Sorted by name. A group that is missing here is on by default, and within no other.
@@ -48,6 +49,7 @@ constexpr Group groups[] = {
     {"bool-conversion", on, "bool-conversions conversion"},
     {"bool-conversions", off, ""},
     {"bool-operation", off, "most"},
+    {"bpf-stack-chain", on, "", true},
     {"braced-scalar-init", on, ""},
     {"builtin-macro-redefined", on, "pedantic-macros"},
     {"builtin-memcpy-chk-size", on, ""},
@@ -341,6 +343,8 @@ std::size_t count() { return group_count; }
 std::optional<std::size_t> find(std::string_view name) { return search(name); }
 
 Severity default_severity(std::size_t group) { return groups[group].severity; }
+
+bool resists_werror(std::size_t group) { return groups[group].resists_werror; }
 
 bool is_within(std::size_t group, std::size_t outer) {
   return (ancestors[group][outer / 64] >> outer % 64 & 1) != 0;

@@ -13,6 +13,8 @@ std::size_t count();
 std::optional<std::size_t> find(std::string_view name);
 // Severity::ignored, warning or error.
 Severity default_severity(std::size_t group);
+// Clang lacks it, so a plain -Werror must not let it break a build.
+bool resists_werror(std::size_t group);
 // Whether an option that names `outer` reaches `group`.
 bool is_within(std::size_t group, std::size_t outer);
 

@@ -12,6 +12,7 @@ WarningPolicy::WarningPolicy(const Sources& sources)
     : sources_(sources), states_(1, State(warning_groups::count())) {
   for (std::size_t group = 0; group < warning_groups::count(); ++group) {
     states_[0][group].severity = warning_groups::default_severity(group);
+    states_[0][group].resists_werror = warning_groups::resists_werror(group);
   }
 }
 

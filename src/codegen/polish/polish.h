@@ -1,0 +1,31 @@
+#pragma once
+
+#include "codegen/machine.h"
+#include "codegen/virtual_code.h"
+#include "target/target.h"
+
+// Passes over allocated code, in the order in which they run.
+namespace osmia::codegen {
+
+// Removes the copies, constants and reloads that nothing reads, and asm without text.
+void remove_dead_moves(MachineFunction& function);
+
+// Moves a loop's exit test to its end. Blocks must still be those of the virtual code.
+void rotate_loops(MachineFunction& function, const VirtualCode& code);
+
+// Leads all exits to one. Where nothing is returned, sees to it that the verifier accepts r0.
+void unify_exits(MachineFunction& function, bool needs_result);
+
+// Passes over blocks that only jump. A branch stays even if both ways then meet: it is a check.
+void skip_empty_blocks(MachineFunction& function);
+
+// Shares the instructions with which several blocks end before they meet.
+bool merge_tails(MachineFunction& function, const VirtualCode& code);
+
+// Moves the moves of an edge above its branch, if that saves a jump.
+bool hoist_moves(MachineFunction& function);
+
+// Orders the blocks so that few jumps are needed, and turns branches to suit.
+void lay_out_blocks(MachineFunction& function, const target::Target& target);
+
+}  // namespace osmia::codegen

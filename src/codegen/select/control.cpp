@@ -1,0 +1,190 @@
+#include "codegen/select/selector.h"
+
+namespace osmia::codegen {
+namespace {
+
+using ir::Op;
+
+isa::Condition encode(ir::Condition condition) {
+  using enum ir::Condition;
+  switch (condition) {
+    case equal: return isa::Condition::eq;
+    case not_equal: return isa::Condition::ne;
+    case less: return isa::Condition::lt;
+    case greater_equal: return isa::Condition::ge;
+    case greater: return isa::Condition::gt;
+    case less_equal: return isa::Condition::le;
+    case signed_less: return isa::Condition::slt;
+    case signed_greater_equal: return isa::Condition::sge;
+    case signed_greater: return isa::Condition::sgt;
+    case signed_less_equal: return isa::Condition::sle;
+    default: return isa::Condition::set;
+  }
+}
+
+bool has_jump_for(ir::Condition condition, const target::Target& target) {
+  return condition != ir::Condition::no_bits &&
+         (target.has_less_than_jumps() || encode(condition) < isa::Condition::lt);
+}
+
+}  // namespace
+
+bool Selector::needs_block(const ir::Block& source, const ir::Edge& edge) const {
+  return function_[source.terminator()].op != Op::jump &&
+         (!edge.arguments.empty() || flow_.predecessors(edge.target).size() > 1);
+}
+
+// The blocks that split edges follow the source of their edge.
+void Selector::number_blocks() {
+  uint32_t count = 0;
+  for (const ir::BlockId id : loops_.order()) {
+    blocks_[id] = BlockId(count++);
+    for (const ir::Edge& edge : function_[id].successors) count += needs_block(function_[id], edge);
+  }
+  code_.blocks.resize(count);
+}
+
+void Selector::describe_loops() {
+  const std::span<const ir::BlockId> order = loops_.order();
+  const auto start_of = [&](uint32_t position) {
+    return position < order.size() ? blocks_[order[position]].index() : code_.blocks.size();
+  };
+  for (const ir::LoopId id : loops_.ids()) {
+    const ir::Loop& loop = loops_[id];
+    VirtualBlock& header = code_.blocks[blocks_[loop.header]];
+    header.loop_end = BlockId(start_of(loop.end) - 1);
+    if (loop.parent) header.outer = blocks_[loops_[loop.parent].header];
+  }
+  for (uint32_t position = 0; position < order.size(); ++position) {
+    const ir::LoopId loop = loops_.innermost(order[position]);
+    if (!loop) continue;
+    for (uint32_t index = start_of(position); index < start_of(position + 1); ++index) {
+      code_.blocks[BlockId(index)].loop = blocks_[loops_[loop].header];
+      code_.blocks[BlockId(index)].loop_depth = loops_[loop].depth;
+    }
+  }
+}
+
+void Selector::begin_block(BlockId block) {
+  current_ = {};
+  code_.blocks[block].operations.begin = code_.operations.size();
+  add({}, {}, Form::enter);
+}
+
+void Selector::select_block(ir::BlockId id) {
+  const ir::Block& block = function_[id];
+  VirtualBlock& selected = code_.blocks[blocks_[id]];
+  uint32_t next = blocks_[id].index() + 1;
+  for (const ir::Edge& edge : block.successors) {
+    selected.successors.push_back(needs_block(block, edge) ? BlockId(next++)
+                                                           : blocks_[edge.target]);
+  }
+
+  block_ = id;
+  location_ = id == ir::Function::entry ? Location() : function_[block.instructions[0]].location;
+  begin_block(blocks_[id]);
+  if (id == ir::Function::entry) {
+    receive_arguments();
+  } else {
+    for (const ir::Value parameter : block.parameters) add_operand({.out = temp_of(parameter)});
+  }
+  for (const ir::Value value : block.instructions) {
+    current_ = value;
+    if (function_[value].location) location_ = function_[value].location;
+    select(function_[value]);
+  }
+  selected.operations.end = code_.operations.size();
+
+  next = blocks_[id].index() + 1;
+  for (const ir::Edge& edge : block.successors) {
+    if (!needs_block(block, edge)) continue;
+    const BlockId between(next++);
+    begin_block(between);
+    code_.blocks[between].successors.push_back(blocks_[edge.target]);
+    select_jump(between, edge);
+  }
+}
+
+void Selector::receive_arguments() {
+  const std::vector<ir::Value>& parameters = function_[ir::Function::entry].parameters;
+  for (unsigned i = 0; i < parameters.size(); ++i) {
+    if (!is_used(parameters[i])) continue;
+    if (i < target::Target::argument_registers) {
+      add_operand({.out = temp_of(parameters[i]), .fixed = argument_register(i)});
+    } else {
+      const int offset = 8 * (i + 1 - target::Target::argument_registers);
+      add(isa::load(isa::Size::u64, some_register, isa::stack_arguments, offset),
+          {{.out = temp_of(parameters[i])}});
+    }
+  }
+}
+
+void Selector::select_jump(BlockId source, const ir::Edge& edge) {
+  add(isa::jump(), {}, Form::jump);
+  for (const ir::Value argument : edge.arguments) add_operand({temp_of(argument)});
+  code_.blocks[source].operations.end = code_.operations.size();
+}
+
+void Selector::select_branch(const ir::Instruction& branch) {
+  VirtualBlock& block = code_.blocks[blocks_[block_]];
+  block.ending = Ending::branch;
+  note_equality(branch);
+
+  ir::Value left = branch.a;
+  ir::Value right = branch.b;
+  ir::Condition condition = branch.condition;
+  if (number_of(left)) {
+    std::swap(left, right);
+    condition = mirrored(condition);
+  }
+  if (!has_jump_for(condition, target_)) {
+    condition = inverse(condition);
+    std::swap(block.successors[0], block.successors[1]);
+  }
+
+  // What a branch shows about a pointer, the verifier also notes in its spill slots.
+  const auto compared = [&](ir::Value value) {
+    return Operand{.in = temp_of(value),
+                   .is_checked = branch.type != ir::Type::ptr && !constant_of(value) &&
+                                 range_uses_.is_needed_after(value, block_)};
+  };
+  const isa::Width width = width_for(branch.type);
+  if (const std::optional<int32_t> immediate = immediate_of(right, width)) {
+    add(isa::jump_if(encode(condition), width, some_register, *immediate), {compared(left)});
+  } else {
+    add(isa::jump_if(encode(condition), width, some_register, some_register),
+        {compared(left), compared(right)});
+  }
+}
+
+// Where a whole register was found equal to a number, it can serve as that number.
+void Selector::note_equality(const ir::Instruction& branch) {
+  if (branch.condition > ir::Condition::not_equal || !number_of(branch.b)) return;
+  const ir::Instruction& tested = function_[branch.a];
+  const bool is_narrow_number =
+      (tested.op == Op::load && tested.size < 4) ||
+      (is_binary(tested.op) && tested.type == ir::Type::i32) ||
+      (tested.op == Op::load && tested.type == ir::Type::i32 && pointers_.group_of(tested.a));
+  if (!is_narrow_number && !(returns_map_memory(tested) && branch.type != ir::Type::i32)) return;
+  const int64_t number = *number_of(branch.b) & low_bits(width_of(branch.type));
+  const unsigned side = branch.condition == ir::Condition::equal ? 0 : 1;
+  VirtualBlock& target = code_.blocks[code_.blocks[blocks_[block_]].successors[side]];
+  target.tested = temp_of(branch.a);
+  target.known = constants_.number(number);
+}
+
+void Selector::select_exit(const ir::Instruction& instruction) {
+  Ending& ending = code_.blocks[blocks_[block_]].ending;
+  add(isa::exit(), {}, Form::constrained);
+  if (info_.is_naked) {
+    ending = Ending::none;
+  } else if (!instruction.a || (function_[instruction.a].op == Op::undefined && !instruction.b)) {
+    ending = Ending::exit_without_value;
+  } else {
+    ending = Ending::exit;
+    add_operand({.in = temp_of(instruction.a), .fixed = Reg::r0});
+    if (instruction.b) add_operand({.in = temp_of(instruction.b), .fixed = Reg::r2});
+  }
+}
+
+}  // namespace osmia::codegen

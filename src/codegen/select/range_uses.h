@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "facts/slot_pointers.h"
+#include "ir/loops.h"
+
+namespace osmia::codegen {
+
+// Finds where the verifier may need to know the range of a value: where it can reach an address, a
+// call, the stack, a result, or a comparison that ends a loop or bounds another value.
+class RangeUses {
+ public:
+  RangeUses(const ir::Function& function, const ir::ControlFlow& flow, const ir::Loops& loops,
+            const facts::SlotPointers& pointers);
+
+  bool is_needed_after(ir::Value value, ir::BlockId block) const {
+    return last_use_[value] > time_in(block);
+  }
+
+ private:
+  uint32_t time_in(ir::BlockId block) const { return 2 * loops_.position(block) + 1; }
+  bool needs_operands(const ir::Instruction& instruction, ir::BlockId block) const;
+  void mark(ir::Value value, uint32_t time);
+
+  const ir::Function& function_;
+  const ir::Loops& loops_;
+  const facts::SlotPointers& pointers_;
+  IdVector<ir::Value, uint32_t> last_use_;  // zero for none
+  std::vector<ir::Value> pending_;
+};
+
+}  // namespace osmia::codegen

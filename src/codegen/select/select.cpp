@@ -1,0 +1,145 @@
+#include "codegen/select/selector.h"
+#include "support/bits.h"
+#include "support/fatal.h"
+
+namespace osmia::codegen {
+
+using ir::Op;
+
+VirtualCode select_instructions(const Program& program, const ir::FunctionInfo& function,
+                                const ir::ControlFlow& flow, const facts::SlotPointers& pointers) {
+  return Selector(program, function, flow, pointers).run();
+}
+
+Selector::Selector(const Program& program, const ir::FunctionInfo& info,
+                   const ir::ControlFlow& flow, const facts::SlotPointers& pointers)
+    : program_(program),
+      target_(program.target),
+      info_(info),
+      function_(*info.body),
+      flow_(flow),
+      pointers_(pointers),
+      loops_(function_, flow),
+      range_uses_(function_, flow, loops_, pointers),
+      constants_(program, code_),
+      values_(function_.values.size()),
+      blocks_(function_.blocks.size()) {}
+
+VirtualCode Selector::run() {
+  count_uses();
+  number_blocks();
+  for (const ir::BlockId block : loops_.order()) select_block(block);
+  describe_loops();
+
+  Lists<BlockId, BlockId>::Entries edges;
+  edges.reserve(2 * code_.blocks.size());
+  for (const BlockId block : code_.blocks.ids()) {
+    for (const BlockId target : code_.blocks[block].successors) edges.emplace_back(target, block);
+  }
+  code_.predecessors = {code_.blocks.size(), edges};
+  return std::move(code_);
+}
+
+void Selector::count_uses() {
+  std::size_t size = 0;
+  for (const ir::BlockId block : loops_.order()) {
+    size += function_[block].instructions.size() + 3;
+    for_each_use(function_, block, [&](ir::Value value) { ++values_[value].uses; });
+    for (const ir::Value value : function_[block].instructions) {
+      const ir::Instruction& instruction = function_[value];
+      if (instruction.op == Op::sign_extend) values_[instruction.a].extension = value;
+      if ((instruction.op == Op::load || instruction.op == Op::store) &&
+          !instruction.relocation() && is_frame_offset(instruction.offset)) {
+        ++values_[instruction.a].base_uses;
+      }
+    }
+  }
+  code_.operations.reserve(size);
+  code_.operands.reserve(2 * size);
+  code_.temps.reserve(size);
+}
+
+void Selector::select(const ir::Instruction& instruction) {
+  if (is_binary(instruction.op)) return select_binary(instruction);
+  if (is_atomic(instruction.op)) return select_atomic(instruction);
+  switch (instruction.op) {
+    case Op::negate:
+      add(isa::neg(width_for(instruction.type), some_register),
+          {{temp_of(instruction.a), result()}});
+      return;
+    case Op::zero_extend: return select_zero_extend(instruction);
+    case Op::sign_extend: return select_sign_extend(instruction);
+    case Op::byte_swap: return select_byte_swap(instruction);
+    case Op::cast_address_space:
+      add(isa::addr_space_cast(some_register, some_register, instruction.index, instruction.offset),
+          {{.out = result()}, {temp_of(instruction.a)}});
+      return;
+    case Op::relocated:
+      values_[current_].temp = constants_.relocated(instruction.relocation());
+      return;
+    case Op::field_address:
+      add_field_offset(temp_of(instruction.a), instruction.relocation(), result());
+      return;
+    case Op::load: return select_load(instruction);
+    case Op::store: return select_store(instruction);
+    case Op::packet_load: return select_packet_load(instruction);
+    case Op::call: return select_call(instruction);
+    case Op::assembly:
+    case Op::assembly_goto: return select_assembly(instruction);
+    case Op::jump: return select_jump(blocks_[block_], function_[block_].successors[0]);
+    case Op::branch: return select_branch(instruction);
+    case Op::return_:
+    case Op::unreachable: return select_exit(instruction);
+    default: internal_error("an operation that has no instruction reached code generation");
+  }
+}
+
+Temp Selector::temp_of(ir::Value value) {
+  Temp& temp = values_[value].temp;
+  if (temp) return temp;
+  const ir::Instruction& instruction = function_[value];
+  switch (instruction.op) {
+    case Op::constant: return temp = constants_.number(instruction.bits());
+    // The verifier refuses even a copy of a register that was never set.
+    case Op::undefined: return temp = constants_.number(0);
+    case Op::slot_address: return temp = constants_.object_address(instruction.slot(), 0);
+    case Op::symbol_address: return temp = constants_.symbol_address(instruction.symbol(), 0);
+    default: return temp = new_temp();
+  }
+}
+
+std::optional<int64_t> Selector::number_of(ir::Value value) const {
+  if (function_[value].op == Op::undefined) return 0;
+  if (function_[value].op != Op::constant) return std::nullopt;
+  return function_[value].bits();
+}
+
+std::optional<int32_t> Selector::immediate_of(ir::Value value, isa::Width width) const {
+  const std::optional<int64_t> number = number_of(value);
+  if (!number || (width == isa::Width::w64 && !fits_signed(*number, 32))) return std::nullopt;
+  return static_cast<int32_t>(*number);
+}
+
+Operation& Selector::add(const isa::Instruction& code, std::initializer_list<Operand> operands,
+                         Form form) {
+  const uint32_t index = code_.operations.size();
+  code_.operations.push_back({
+      .instruction = {.code = code, .operation = index, .location = location_},
+      .form = form,
+      .first_operand = static_cast<uint32_t>(code_.operands.size()),
+      .origin = current_,
+  });
+  for (const Operand& operand : operands) add_operand(operand);
+  return code_.operations.back();
+}
+
+void Selector::add_operand(const Operand& operand) {
+  code_.operands.push_back(operand);
+  ++code_.operations.back().operand_count;
+}
+
+void Selector::report(std::string message, Location location) {
+  code_.problems.push_back({location ? location : location_, std::move(message)});
+}
+
+}  // namespace osmia::codegen

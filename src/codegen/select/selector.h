@@ -1,0 +1,127 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <string>
+
+#include "codegen/select/constants.h"
+#include "codegen/select/range_uses.h"
+#include "codegen/select/select.h"
+#include "ir/loops.h"
+
+namespace osmia::codegen {
+
+// Translates one function. Each of the files beside this one handles one family of instructions.
+class Selector {
+ public:
+  Selector(const Program& program, const ir::FunctionInfo& info, const ir::ControlFlow& flow,
+           const facts::SlotPointers& pointers);
+  VirtualCode run();
+
+ private:
+  struct ValueState {
+    Temp temp;
+    uint32_t uses = 0;
+    uint32_t base_uses = 0;  // by accesses that can take on a frame offset
+    ir::Value extension;     // a sign extension that uses it
+    // The temp is r10 plus an index. The place of this object is still to be added.
+    Temp pending_object;
+  };
+
+  // The operand of a memory access.
+  struct Address {
+    Temp base;  // none for r10
+    int16_t offset = 0;
+    Refers refers = Refers::nothing;
+    uint32_t index = 0;
+  };
+
+  // select.cpp
+  void count_uses();
+  void select(const ir::Instruction& instruction);
+  Temp temp_of(ir::Value value);
+  Temp result() { return temp_of(current_); }
+  Temp new_temp() { return code_.temps.add({}); }
+  bool is_used(ir::Value value) const { return values_[value].uses != 0; }
+  Constant constant_of(ir::Value value) { return code_.temps[temp_of(value)]; }
+  std::optional<int64_t> number_of(ir::Value value) const;
+  std::optional<int32_t> immediate_of(ir::Value value, isa::Width width) const;
+  Operation& add(const isa::Instruction& code, std::initializer_list<Operand> operands,
+                 Form form = Form::simple);
+  void add_operand(const Operand& operand);
+  void report(std::string message, Location location = {});
+
+  // control.cpp
+  void number_blocks();
+  void describe_loops();
+  bool needs_block(const ir::Block& source, const ir::Edge& edge) const;
+  void begin_block(BlockId block);
+  void select_block(ir::BlockId block);
+  void receive_arguments();
+  void select_jump(BlockId source, const ir::Edge& edge);
+  void select_branch(const ir::Instruction& branch);
+  void note_equality(const ir::Instruction& branch);
+  void select_exit(const ir::Instruction& instruction);
+
+  // arithmetic.cpp
+  void select_binary(const ir::Instruction& instruction);
+  bool select_frame_address(const ir::Instruction& instruction);
+  bool select_with_immediate(const ir::Instruction& instruction, isa::AluOp operation);
+  void select_zero_extend(const ir::Instruction& instruction);
+  void select_sign_extend(const ir::Instruction& instruction);
+  void select_byte_swap(const ir::Instruction& instruction);
+  Temp add_field_offset(Temp base, ir::RelocationId relocation, Temp out);
+  Temp update(isa::AluOp operation, isa::Width width, Temp in, int32_t immediate, Temp out);
+  Temp add_offset(Temp base, int64_t offset);
+
+  // memory.cpp
+  Address address_of(const ir::Instruction& access);
+  Address relocated_address(const ir::Instruction& access);
+  Temp shared_base(ir::SymbolId symbol, int64_t& offset);
+  bool is_plain_memory(ir::Value base) const;
+  bool returns_map_memory(const ir::Instruction& instruction) const;
+  Operation& add_access(const isa::Instruction& code, const Address& address,
+                        std::initializer_list<Operand> operands, Form form = Form::simple);
+  void select_load(const ir::Instruction& load);
+  void select_store(const ir::Instruction& store);
+  void select_atomic(const ir::Instruction& atomic);
+  void select_packet_load(const ir::Instruction& load);
+
+  // calls.cpp
+  void select_call(const ir::Instruction& call);
+  void select_assembly(const ir::Instruction& statement);
+  AssemblyArgument select_operand(const ir::AssemblyOperand& source, ir::Value input,
+                                  Operand& operand);
+
+  const Program& program_;
+  const target::Target& target_;
+  const ir::FunctionInfo& info_;
+  const ir::Function& function_;
+  const ir::ControlFlow& flow_;
+  const facts::SlotPointers& pointers_;
+  const ir::Loops loops_;
+  const RangeUses range_uses_;
+
+  VirtualCode code_;
+  Constants constants_;
+  IdVector<ir::Value, ValueState> values_;
+  IdVector<ir::BlockId, BlockId> blocks_;
+  // For each base that variables share, the first of them that this function accesses.
+  boost::unordered_flat_map<ir::SymbolId, ir::SymbolId> anchors_;
+
+  ir::BlockId block_;
+  ir::Value current_;
+  Location location_;
+};
+
+constexpr isa::Width width_for(ir::Type type) {
+  return type == ir::Type::i32 ? isa::Width::w32 : isa::Width::w64;
+}
+
+// Stands in an instruction for a register that is still to be chosen.
+constexpr Reg some_register = Reg::r0;
+
+// Frame offsets fit an instruction if both the object's place and the offset in it are this small.
+constexpr bool is_frame_offset(int64_t offset) { return offset >= 0 && offset < INT16_MAX / 2; }
+
+}  // namespace osmia::codegen
