@@ -39,3 +39,11 @@ foreach(kind arithmetic calls mixed safe)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(generated.${kind} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+
+# fuzz/run builds this with clang. Otherwise it is only compiled, so that it does not rot.
+add_library(fuzz_target OBJECT fuzz/fuzz.cpp)
+target_link_libraries(fuzz_target PUBLIC osmia_driver)
+if(OSMIA_FUZZ)
+  osmia_test_program(osmia-fuzz $<TARGET_OBJECTS:fuzz_target>)
+  target_link_options(osmia-fuzz PRIVATE -fsanitize=fuzzer)
+endif()

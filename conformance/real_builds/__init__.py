@@ -1,0 +1,1 @@
+"""Other projects' builds and tools, with the compiler under test in clang's place."""
