@@ -22,7 +22,7 @@ CHECKED = -DCMAKE_BUILD_TYPE=None -DOSMIA_CHECKS=ON
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 CTEST = ctest -j $(JOBS) --output-on-failure --no-tests=error --timeout 600
 
-.PHONY: all demo test sanitize lint install package clean configure configure-tests
+.PHONY: all demo test test-tools sanitize lint install package clean configure configure-tests
 .NOTPARALLEL:
 
 all: configure
@@ -35,6 +35,12 @@ configure:
 configure-tests:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	$(CONFIGURE) -B build-test $(CHECKED) -DCMAKE_CXX_FLAGS="-O1 -D_GLIBCXX_ASSERTIONS"
+
+# What conformance/run needs.
+test-tools: all
+	@$(NEED) $(TEST_PACKAGES)
+	$(CONFIGURE) -B build -DOSMIA_TESTS=ON
+	cmake --build build -j $(JOBS) --target osmia-run osmia-interpret
 
 demo: all
 	build/osmia -O2 -c examples/current_task.bpf.c -o build/current_task.bpf.o
