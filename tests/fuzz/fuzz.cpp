@@ -1,4 +1,5 @@
-// A libFuzzer target for every reader behind the C API. OSMIA_FUZZ holds the options that choose one.
+// A libFuzzer target for every reader behind the C API. OSMIA_FUZZ holds the options that choose
+// one.
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -23,7 +24,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, std::size_t size) {
                               .time_limit_ms = 2000};
   const osmia_result* result = osmia_compile(&request);
   for (std::size_t index = 0; index < result->diagnostic_count; ++index) {
-    if (std::string_view(result->diagnostics[index].message).starts_with("internal compiler error")) {
+    if (std::string_view(result->diagnostics[index].message)
+            .starts_with("internal compiler error")) {
       std::fputs(result->messages, stderr);
       std::abort();
     }

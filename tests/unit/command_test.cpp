@@ -50,15 +50,17 @@ class Command : public testing::Test {
 
   std::vector<std::string> files() const {
     std::vector<std::string> names;
-    for (const fs::path& path : fs::directory_iterator(path_of(""))) names.push_back(path.filename());
+    for (const fs::path& path : fs::directory_iterator(path_of("")))
+      names.push_back(path.filename());
     std::sort(names.begin(), names.end());
     return names;
   }
 
   // Runs a line of shell in which `osmia` is the compiler, and returns its exit status.
   int shell(std::string_view line) const {
-    const std::string script = format("cd '{}' && PATH='{}':$PATH && ({}) </dev/null >../out 2>../err",
-                                      path_of("").string(), fs::path(OSMIA_COMMAND).parent_path().string(), line);
+    const std::string script =
+        format("cd '{}' && PATH='{}':$PATH && ({}) </dev/null >../out 2>../err",
+               path_of("").string(), fs::path(OSMIA_COMMAND).parent_path().string(), line);
     return WEXITSTATUS(std::system(script.c_str()));  // NOLINT(bugprone-command-processor)
   }
 
@@ -93,7 +95,8 @@ TEST_F(Command, ReadsStandardInputAndWritesStandardOutput) {
 TEST_F(Command, RefusesWhatItDoesNotKnow) {
   EXPECT_THAT(refusal_of("osmia -ftrapv a.c"), HasSubstr("unsupported option '-ftrapv'"));
   EXPECT_THAT(refusal_of("osmia -mcpu=v9 a.c"), HasSubstr("expected one of v1, v2, v3, v4"));
-  EXPECT_THAT(refusal_of("osmia -target arm-linux a.c"), HasSubstr("cannot compile for 'arm-linux'"));
+  EXPECT_THAT(refusal_of("osmia -target arm-linux a.c"),
+              HasSubstr("cannot compile for 'arm-linux'"));
   EXPECT_THAT(refusal_of("osmia a.c -o"), HasSubstr("'-o' needs a value"));
   EXPECT_THAT(refusal_of("osmia absent.c"), HasSubstr("absent.c"));
   EXPECT_THAT(refusal_of("osmia a.c b.c -o c.o"), HasSubstr("several inputs"));
@@ -102,10 +105,11 @@ TEST_F(Command, RefusesWhatItDoesNotKnow) {
 
 TEST_F(Command, HardeningFlagsChangeNothing) {
   write("a.c", "int f(int x) { char a[8] = {1}; return a[x & 7]; }");
-  EXPECT_EQ(output_of("osmia -O2 -Werror a.c -o - -fstack-protector-strong -fstack-clash-protection "
-                      "-fcf-protection=full -fPIE -Wp,-D_FORTIFY_SOURCE=3 -Wformat -Wdate-time "
-                      "-Werror=format-security -fno-omit-frame-pointer -flto=auto -Wl,-z,now -pipe"),
-            output_of("osmia -O2 a.c -o -"));
+  EXPECT_EQ(
+      output_of("osmia -O2 -Werror a.c -o - -fstack-protector-strong -fstack-clash-protection "
+                "-fcf-protection=full -fPIE -Wp,-D_FORTIFY_SOURCE=3 -Wformat -Wdate-time "
+                "-Werror=format-security -fno-omit-frame-pointer -flto=auto -Wl,-z,now -pipe"),
+      output_of("osmia -O2 a.c -o -"));
 }
 
 TEST_F(Command, ExpandsResponseFiles) {
@@ -135,7 +139,8 @@ TEST_F(Command, NeverWritesOverAnInput) {
   write("a.c", "#include \"a.h\"");
   write("a.h", "int a;");
   EXPECT_THAT(refusal_of("osmia -c a.c -o ./a.c"), HasSubstr("would overwrite"));
-  EXPECT_THAT(refusal_of("ln -s a.h link && osmia -MD -MF link -c a.c"), HasSubstr("would overwrite"));
+  EXPECT_THAT(refusal_of("ln -s a.h link && osmia -MD -MF link -c a.c"),
+              HasSubstr("would overwrite"));
   EXPECT_EQ(read("a.h"), "int a;");
 }
 
@@ -151,18 +156,22 @@ TEST_F(Command, QuotesDependenciesForMakeAndNamesNoBuiltInHeader) {
 
 TEST_F(Command, CompilesItsOwnPreprocessedOutput) {
   write("a.h", "static inline int unused(void) { return 0; }");
-  write("a.c", "#include \"a.h\"\n#define N 1\n#pragma pack(N)\nstruct { char a; int b; } s;\n"
-               "_Static_assert(sizeof s == 5, \"\");\nint bad = missing;");
+  write("a.c",
+        "#include \"a.h\"\n#define N 1\n#pragma pack(N)\nstruct { char a; int b; } s;\n"
+        "_Static_assert(sizeof s == 5, \"\");\nint bad = missing;");
   EXPECT_THAT(refusal_of("osmia -E a.c -o b.i && osmia -Wall -c b.i"),
               testing::MatchesRegex("a.c:6:11: error: [^\n]*missing.*\n1 error generated.\n"));
 }
 
 TEST_F(Command, AnswersTheProbesOfBuildScripts) {
-  EXPECT_THAT(output_of("osmia --version"), ContainsRegex("^osmia [a-z ]*clang version 22\\.[0-9]+\\.[0-9]+"));
-  EXPECT_THAT(output_of("osmia --target=s390x-linux-gnu --version"), HasSubstr("\nTarget: s390x-linux-gnu\n"));
+  EXPECT_THAT(output_of("osmia --version"),
+              ContainsRegex("^osmia [a-z ]*clang version 22\\.[0-9]+\\.[0-9]+"));
+  EXPECT_THAT(output_of("osmia --target=s390x-linux-gnu --version"),
+              HasSubstr("\nTarget: s390x-linux-gnu\n"));
   EXPECT_THAT(output_of("osmia --target=bpf -mcpu=help 2>&1"), HasSubstr("v4"));
-  EXPECT_THAT(output_of("osmia -v -E - 2>&1"),
-              ContainsRegex("#include <...> search starts here:\n( /[^ \n]+\n)+End of search list.\n"));
+  EXPECT_THAT(
+      output_of("osmia -v -E - 2>&1"),
+      ContainsRegex("#include <...> search starts here:\n( /[^ \n]+\n)+End of search list.\n"));
   EXPECT_THAT(output_of("echo '#include <stdbool.h>' | "
                         "osmia -nostdinc -isystem $(osmia -print-file-name=include) -dM -E -"),
               HasSubstr("#define true 1"));
@@ -188,20 +197,25 @@ a.c:1:19: note: expanded from macro 'JOIN'
 
 TEST_F(Command, StopsAtTheErrorLimit) {
   write("a.c", "#error one\n#error two\n#error three\n");
-  EXPECT_THAT(refusal_of("osmia -E -ferror-limit=2 a.c"),
-              testing::AllOf(HasSubstr("two"), Not(HasSubstr("three")), HasSubstr("too many errors")));
+  EXPECT_THAT(
+      refusal_of("osmia -E -ferror-limit=2 a.c"),
+      testing::AllOf(HasSubstr("two"), Not(HasSubstr("three")), HasSubstr("too many errors")));
 }
 
 TEST_F(Command, WritesJsonThatHoldsUsersTextAsText) {
   write("a \"b\".c", "/* \xc3\xa9 */ #warning \"\\ \xff\n");
-  const std::string load = "python3 -c 'import json, sys; v = json.load(sys.stdin); print(ascii({}))'";
+  const std::string load =
+      "python3 -c 'import json, sys; v = json.load(sys.stdin); print(ascii({}))'";
   EXPECT_EQ(output_of("osmia -fdiagnostics-format=sarif -MJ entry -c *.c 2>&1 | " +
                       fmt::format(fmt::runtime(load), R"(v["runs"][0]["results"])")),
             R"([{'ruleId': '-W#warnings', 'level': 'warning', 'message': {'text': '"\\ \ufffd'}, )"
             R"('locations': [{'physicalLocation': {'artifactLocation': {'uri': 'a%20%22b%22.c'}, )"
-            R"('region': {'startLine': 1, 'startColumn': 10}}}]}])" "\n");
-  EXPECT_EQ(output_of("sed 's/,$//' entry | " + fmt::format(fmt::runtime(load), R"(v["arguments"])")),
-            R"(['osmia', '--target=bpf', '-fdiagnostics-format=sarif', '-c', 'a "b".c'])" "\n");
+            R"('region': {'startLine': 1, 'startColumn': 10}}}]}])"
+            "\n");
+  EXPECT_EQ(
+      output_of("sed 's/,$//' entry | " + fmt::format(fmt::runtime(load), R"(v["arguments"])")),
+      R"(['osmia', '--target=bpf', '-fdiagnostics-format=sarif', '-c', 'a "b".c'])"
+      "\n");
 }
 
 TEST_F(Command, TakesTheDateFromTheEnvironment) {

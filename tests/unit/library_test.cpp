@@ -42,7 +42,8 @@ std::string repeated(std::string_view text, std::size_t count) {
 // M40 expands to 2^40 numbers.
 std::string exponential_macro() {
   std::string source = "#define M0 1,\n";
-  for (int level = 1; level <= 40; ++level) source += format("#define M{0} M{1} M{1}\n", level, level - 1);
+  for (int level = 1; level <= 40; ++level)
+    source += format("#define M{0} M{1} M{1}\n", level, level - 1);
   return source + "char v[] = {M40};";
 }
 
@@ -54,13 +55,15 @@ TEST(Library, CompilesFromMemoryToMemory) {
 }
 
 TEST(Library, GivesDiagnosticsAsData) {
-  const Result result = compile("#define A 1\n#define A 2\n", {"-Werror"}, {.source_name = "dir/a.c"});
+  const Result result =
+      compile("#define A 1\n#define A 2\n", {"-Werror"}, {.source_name = "dir/a.c"});
   EXPECT_EQ(result->status, OSMIA_ERROR);
   EXPECT_EQ(result->output_size, 0);
   ASSERT_EQ(result->diagnostic_count, 2);
   const osmia_diagnostic& error = result->diagnostics[0];
-  EXPECT_EQ(format("{}:{}:{} {} {}", error.file, error.line, error.column, error.message, error.option),
-            "dir/a.c:2:9 'A' macro redefined -Wmacro-redefined");
+  EXPECT_EQ(
+      format("{}:{}:{} {} {}", error.file, error.line, error.column, error.message, error.option),
+      "dir/a.c:2:9 'A' macro redefined -Wmacro-redefined");
   EXPECT_EQ(error.severity, OSMIA_SEVERITY_ERROR);
   EXPECT_EQ(result->diagnostics[1].severity, OSMIA_SEVERITY_NOTE);
 }
@@ -81,9 +84,11 @@ TEST(Library, CanBeKeptFromTheFileSystem) {
   const osmia_request closed{.flags = OSMIA_NO_FILE_SYSTEM};
   const std::string path = OSMIA_SOURCE_DIR "/LICENSE";
   for (const std::string_view directive : {"include", "embed"}) {
-    EXPECT_THAT(compile(format("#{} \"{}\"", directive, path), {}, closed)->messages, HasSubstr("file not found"));
+    EXPECT_THAT(compile(format("#{} \"{}\"", directive, path), {}, closed)->messages,
+                HasSubstr("file not found"));
   }
-  EXPECT_THAT(compile(format("asm(\".incbin \\\"{}\\\"\");", path), {}, closed)->messages, HasSubstr("error"));
+  EXPECT_THAT(compile(format("asm(\".incbin \\\"{}\\\"\");", path), {}, closed)->messages,
+              HasSubstr("error"));
   EXPECT_EQ(compile("#include <stdint.h>\nuint8_t a;", {}, closed)->status, OSMIA_OK);
 }
 
@@ -102,7 +107,8 @@ TEST(Library, GivesTheSameBytesOnEveryThread) {
   std::vector<std::jthread> threads(4);
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
-      for (int round = 0; round < 50; ++round) EXPECT_EQ(output_of(compile(source, {"-O2"})), expected);
+      for (int round = 0; round < 50; ++round)
+        EXPECT_EQ(output_of(compile(source, {"-O2"})), expected);
     });
   }
 }
@@ -127,27 +133,34 @@ TEST(Library, NeedsLittleOfTheCallersStack) {
 TEST(Preprocessor, RefusesRunawayInputAtItsPlace) {
   EXPECT_THAT(compile(exponential_macro(), {"-E", "-dM"})->messages,
               HasSubstr("input.c:42:13: fatal error: macro expansion makes too many tokens"));
-  EXPECT_THAT(compile("#define F(a) a\n" + repeated("F(", 2100) + repeated(")", 2100), {"-E"})->messages,
-              testing::ContainsRegex("input.c:2:[0-9]+: fatal error: macro invocations are nested"));
-  EXPECT_THAT(compile("#if " + repeated("(", 5000), {"-E"})->messages, HasSubstr("nested too deeply"));
+  EXPECT_THAT(
+      compile("#define F(a) a\n" + repeated("F(", 2100) + repeated(")", 2100), {"-E"})->messages,
+      testing::ContainsRegex("input.c:2:[0-9]+: fatal error: macro invocations are nested"));
+  EXPECT_THAT(compile("#if " + repeated("(", 5000), {"-E"})->messages,
+              HasSubstr("nested too deeply"));
 }
 
 // Tokens in a macro's argument are scanned one by one; a long plain stretch is scanned in bulk.
 TEST(Preprocessor, ScansLongStretchesAsItDoesShortOnes) {
-  constexpr std::string_view plain[] = {"a", "name_1", "7", "0x1f", ";", "*", "{", "}", "[", "= ", "~"};
-  constexpr std::string_view odd[] = {"M", "->", "1.5", "1e+3", "L\"s\"", "/* */", "\\\n", "$", "--", "'c'"};
+  constexpr std::string_view plain[] = {"a", "name_1", "7", "0x1f", ";", "*",
+                                        "{", "}",      "[", "= ",   "~"};
+  constexpr std::string_view odd[] = {"M",     "->",   "1.5", "1e+3", "L\"s\"",
+                                      "/* */", "\\\n", "$",   "--",   "'c'"};
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (int round = 0; round < 40; ++round) {
     std::string text;
     for (int count = 0; count < 3000; ++count) {
-      text += random() % 300 == 0 ? odd[random() % std::size(odd)] : plain[random() % std::size(plain)];
+      text +=
+          random() % 300 == 0 ? odd[random() % std::size(odd)] : plain[random() % std::size(plain)];
       if (random() % 100 == 0) text.append(random() % 150, random() % 2 == 0 ? 'x' : '\t');
       if (random() % 2 == 0) text += " \n"[random() % 2];
     }
     const auto tokens = [](const std::string& body) {
-      std::string printed = output_of(compile("#define M m\n#define F(...) __VA_ARGS__\n" + body, {"-E", "-P"}));
+      std::string printed =
+          output_of(compile("#define M m\n#define F(...) __VA_ARGS__\n" + body, {"-E", "-P"}));
       std::replace(printed.begin(), printed.end(), '\n', ' ');
-      printed.erase(std::unique(printed.begin(), printed.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
+      printed.erase(std::unique(printed.begin(), printed.end(),
+                                [](char a, char b) { return a == ' ' && b == ' '; }),
                     printed.end());
       return printed;
     };
