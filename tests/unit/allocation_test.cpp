@@ -8,7 +8,7 @@
 #include <optional>
 #include <random>
 
-#include "driver/driver.h"
+#include "harness/compile.h"
 #include "harness/runner.h"
 #include "support/format.h"
 
@@ -283,27 +283,23 @@ void check_seed(unsigned seed) {
   const Generator program(seed);
   const std::string text = program.text();
   const target::Target target{.cpu = seed % 2 ? target::Cpu::v1 : target::Cpu::v3};
-  const char* const arguments[] = {seed % 2 ? "-mcpu=v1" : "-mcpu=v3", "--run-pass=none", "-g0",
-                                   "-c", "-o", "-"};
-  const driver::Outcome outcome =
-      driver::run({.arguments = arguments,
-                   .extra_input = "random.ir",
-                   .provide_file = [&](const std::string&) { return std::string_view(text); }});
-  ASSERT_FALSE(outcome.has_failed) << "seed " << seed << "\n" << outcome.messages << text;
-  const std::string& object = outcome.files.empty() ? outcome.output : outcome.files[0].contents;
+  SCOPED_TRACE(format("seed {}\n{}", seed, text));
+  const char* cpu = seed % 2 ? "-mcpu=v1" : "-mcpu=v3";
+  std::string object;
+  ASSERT_NO_THROW(object = harness::compile(text, {cpu, "--run-pass=none"}, "random.ir"));
   const auto runner = harness::load_in_interpreter(object, target);
   std::mt19937_64 inputs(seed);
   for (int run = 0; run < 6; ++run) {
     const uint64_t x = inputs() >> inputs() % 64;
     const uint64_t y = inputs();
-    ASSERT_EQ(runner->run({.function = "f", .arguments = {x, y}}).value, program.evaluate(x, y))
-        << "seed " << seed << "\n" << text;
+    ASSERT_EQ(runner->run({.function = "f", .arguments = {x, y}}).value, program.evaluate(x, y));
   }
 }
 
 // --gtest_repeat=N --gtest_shuffle tries other programs.
 TEST(RegisterAllocation, KeepsEveryValueUnderPressure) {
-  const unsigned first = GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0;
+  const unsigned first =
+      GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0;
   constexpr unsigned count = 300;
   for (unsigned i = 0; i < count && !HasFailure(); ++i) check_seed(first * count + i);
 }
