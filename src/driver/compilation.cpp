@@ -84,11 +84,12 @@ Compilation::Compilation(const Invocation& invocation, const Input& input)
 }
 
 std::string Compilation::run() {
-  if (kind_ == InputKind::assembly) return assemble(preprocessor_.read_verbatim(input_.path));
-  if (kind_ == InputKind::ir) {
+  if (kind_ == InputKind::assembly || kind_ == InputKind::ir) {
     const std::string_view text = preprocessor_.read_verbatim(input_.path);
-    return compile_ir(
-        ir::parse(text, sources_.add_text(input_.path, text), arena_, names_, types_));
+    if (stops_after(Stage::preprocess)) return std::string(text);
+    const Location start = sources_.add_text(input_.path, text);
+    if (kind_ == InputKind::assembly) return assemble(text, start);
+    return compile_ir(ir::parse(text, start, arena_, names_, types_));
   }
 
   preprocessor_.open_file(input_.path);
@@ -97,7 +98,8 @@ std::string Compilation::run() {
     return preprocess::print_tokens(preprocessor_, invocation_.prints_line_markers);
   }
   if (kind_ != InputKind::assembly_with_macros) return compile_c();
-  return assemble(arena_.copy_text(preprocess::print_tokens(preprocessor_, true)));
+  const auto [text, start] = preprocess::print_for_assembler(preprocessor_);
+  return assemble(text, start);
 }
 
 std::string Compilation::compile_c() {
@@ -113,7 +115,12 @@ std::string Compilation::compile_c() {
 }
 
 lower::Environment Compilation::lowering_environment(lower::FieldSites* field_sites) {
-  return {target_, arena_, names_, types_, diagnostics_, {invocation_.has_btf, field_sites}};
+  return {target_,
+          arena_,
+          names_,
+          types_,
+          diagnostics_,
+          {invocation_.has_btf, field_sites, invocation_.zeroes_locals, invocation_.trap_function}};
 }
 
 std::string Compilation::compile_ir(ir::Module module, const profile::Table* field_sites) {
@@ -141,11 +148,10 @@ std::string Compilation::compile_ir(ir::Module module, const profile::Table* fie
   return write(object);
 }
 
-std::string Compilation::assemble(std::string_view text) {
-  if (stops_after(Stage::preprocess)) return std::string(text);
+std::string Compilation::assemble(std::string_view text, Location start) {
   object::Object object;
   assembler::Streamer streamer(object, target_, diagnostics_);
-  streamer.assemble_file(text, sources_.add_text(input_.path, text));
+  streamer.assemble_file(text, start);
   streamer.finish();
   return stops_after(Stage::ir) ? "" : write(object);
 }

@@ -38,7 +38,7 @@ class Compilation {
   bool stops_after(Stage stage) const;
   std::string compile_c();
   std::string compile_ir(ir::Module module, const profile::Table* field_sites = nullptr);
-  std::string assemble(std::string_view text);
+  std::string assemble(std::string_view text, Location start);
   std::string write(const object::Object& object);
   lower::Environment lowering_environment(lower::FieldSites* field_sites = nullptr);
   void optimize(ir::Module& module);

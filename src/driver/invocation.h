@@ -82,6 +82,8 @@ struct Invocation {
   bool profiles_fields = false;
   bool counts_atomically = false;
   std::vector<std::string> profiled_records;  // globs; none means all
+  bool zeroes_locals = false;
+  std::string trap_function;
   bool wraps_in_llvm_ir = false;
   bool reports_stack_usage = false;
   Limits limits;

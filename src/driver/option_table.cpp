@@ -195,6 +195,15 @@ void set_compilation_directory(Invocation& invocation, Value value) {
   invocation.compilation_directory = value;
 }
 
+void set_local_initialization(Invocation& invocation, Value value) {
+  invocation.zeroes_locals =
+      choose<bool>(value, "-ftrivial-auto-var-init=", {{"zero", true}, {"uninitialized", false}});
+}
+
+void set_error_limit(Invocation& invocation, Value value) {
+  invocation.error_limit = number(value, "-ferror-limit=");
+}
+
 void set_sysroot(Invocation& invocation, Value value) { invocation.search.sysroot = value; }
 
 void keep_btf(Invocation& invocation, Value /*value*/) {
@@ -319,6 +328,10 @@ constexpr Option options[] = {
   {"-fprofile-fields=", joined, profile_records, "GLOB,...", "The same, for the records named"},
   {"-fprofile-update=atomic", flag, [](Invocation& i, Value) { i.counts_atomically = true; },
    "", "Count fields atomically in XDP and tc programs too"},
+  {"-ftrivial-auto-var-init=", joined, set_local_initialization,
+   "zero", "Zero the local variables that have no initializer"},
+  {"-ftrap-function=", joined, [](Invocation& i, Value v) { i.trap_function = v; },
+   "NAME", "Make __builtin_trap call NAME"},
   {"-fstack-usage", flag, [](Invocation& i, Value) { i.reports_stack_usage = true; },
    "", "Write each function's frame size to a .su file"},
   {"--threads=", joined, [](Invocation& i, Value v) { i.threads = number(v, "--threads="); },
@@ -339,8 +352,8 @@ constexpr Option options[] = {
   {"-Rpass-analysis=", joined, show_remarks<RemarkKind::analysis>},
   {"-Rpass", flag, show_remarks<RemarkKind::applied>},
   {"-Rpass-missed", flag, show_remarks<RemarkKind::missed>},
-  {"-ferror-limit=", joined, [](Invocation& i, Value v) { i.error_limit = number(v, "-ferror-limit="); },
-   "N", "Stop after N errors; 0 is no limit"},
+  {"-ferror-limit=", joined, set_error_limit, "N", "Stop after N errors; 0 is no limit"},
+  {"-fmax-errors=", joined, set_error_limit},
   {"-fmacro-backtrace-limit=", joined,
    [](Invocation& i, Value v) { i.style.macro_note_limit = number(v, "-fmacro-backtrace-limit="); },
    "N", "Show at most N macro expansions; 0 is no limit"},

@@ -112,9 +112,11 @@ Scalar BodyLowering::call_library(const syntax::BuiltinCall& call, LibraryFuncti
 
 // The verifier refuses a program that can reach this kfunc.
 void BodyLowering::trap() {
-  const ir::SymbolId symbol = symbols_.runtime(
-      "__bpf_trap", {.result = environment_.types.void_type()}, builder_.location());
-  if (!symbols_[symbol].is_defined) symbols_[symbol].section = ".ksyms";
+  const std::string_view chosen = environment_.options.trap_function;
+  const ir::SymbolId symbol =
+      symbols_.runtime(chosen.empty() ? "__bpf_trap" : chosen,
+                       {.result = environment_.types.void_type()}, builder_.location());
+  if (chosen.empty() && !symbols_[symbol].is_defined) symbols_[symbol].section = ".ksyms";
   emit_call(function_.address_of(symbol), {}, ir::Type::none);
 }
 

@@ -18,6 +18,8 @@ struct Options {
   bool has_btf = true;
   // Set for -fprofile-fields.
   FieldSites* field_sites = nullptr;
+  bool zeroes_locals = false;      // -ftrivial-auto-var-init=zero
+  std::string_view trap_function;  // -ftrap-function=
 };
 
 struct Environment {

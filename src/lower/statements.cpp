@@ -66,6 +66,10 @@ void BodyLowering::lower_declaration(const syntax::Variable& variable) {
     if (field_sites_) mark(field_sites_->initialized(variable));
     return;
   }
+  if (environment_.options.zeroes_locals) {
+    return memory_.fill(place, builder_.constant(ir::Type::i64, 0),
+                        builder_.constant(ir::Type::i64, variable.type->size()));
+  }
   // Otherwise the value from one iteration would be kept for the next.
   if (is_in_loop_ && variable.type->is_scalar() && !variable.is_address_taken &&
       !place.is_volatile) {

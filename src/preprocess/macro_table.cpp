@@ -154,8 +154,8 @@ bool is_same_definition(const Macro& a, const Macro& b) {
 template <class Action>
 void for_each_predefined_name(std::string_view text, Action action) {
   while (consume_prefix(text, define_prefix)) {
-    action(std::string_view(text.data(), lex::skip_name_bytes(text.data())));
-    text.remove_prefix(lex::find_any<'\n'>(text.data()) + 1 - text.data());
+    const std::string_view line = consume_until(text, '\n');
+    action(std::string_view(line.begin(), lex::skip_name_bytes(line.begin())));
   }
 }
 

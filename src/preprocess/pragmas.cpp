@@ -74,8 +74,8 @@ constexpr std::string_view harmless_pragmas[] = {"mark",
 // Removes `words` from the start of `line`, if they are there.
 bool take_words(std::span<const Token>& line, std::string_view words) {
   std::size_t count = 0;
-  while (!words.empty()) {
-    if (count == line.size() || !is_word(line[count++], consume_until(words, ' '))) return false;
+  for (; !words.empty(); ++count) {
+    if (count == line.size() || !is_word(line[count], consume_until(words, ' '))) return false;
   }
   line = line.subspan(count);
   return true;

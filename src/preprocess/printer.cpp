@@ -48,9 +48,31 @@ bool would_join(const Token& previous, std::string_view next) {
 
 class Printer {
  public:
-  Printer(const Sources& sources, bool has_line_markers)
-      : sources_(sources), has_line_markers_(has_line_markers) {}
+  // From `offset` in the output on, the text comes from `line` of the file `name`.
+  struct Mark {
+    std::size_t offset;
+    std::string_view name;
+    uint32_t line;
+  };
 
+  Printer(Preprocessor& preprocessor, bool has_line_markers)
+      : preprocessor_(preprocessor),
+        sources_(preprocessor.engine().context().sources),
+        has_line_markers_(has_line_markers) {}
+
+  std::string print() {
+    for (Token token = preprocessor_.next(); !token.is(TokenKind::end_of_file);
+         token = preprocessor_.next()) {
+      add(token);
+    }
+    end_line();
+    mark_segments_up_to(sources_.segments().size());
+    return std::move(out_);
+  }
+
+  const std::vector<Mark>& marks() const { return marks_; }
+
+ private:
   void add(const Token& token) {
     if (token.is(TokenKind::pragma_end)) return end_line();
     const bool is_directive = token.is(TokenKind::pragma_begin);
@@ -66,13 +88,6 @@ class Printer {
     is_line_open_ = true;
   }
 
-  std::string finish() {
-    end_line();
-    mark_segments_up_to(sources_.segments().size());
-    return std::move(out_);
-  }
-
- private:
   void end_line() {
     if (!is_line_open_) return;
     out_ += '\n';
@@ -84,6 +99,7 @@ class Printer {
     line_ = line;
     if (!has_line_markers_) return;
     out_ += format("# {} {}{}{}\n", line, quote(segment.name), flag, segment.is_system ? " 3" : "");
+    marks_.push_back({out_.size(), segment.name, line});
   }
 
   // Files that give no tokens are marked too: ccache learns from the markers what was read.
@@ -109,7 +125,9 @@ class Printer {
     out_.append(std::min<std::size_t>(text.find_first_not_of(" \t"), position.column - 1), ' ');
   }
 
+  Preprocessor& preprocessor_;
   const Sources& sources_;
+  std::vector<Mark> marks_;
   bool has_line_markers_;
   std::string out_;
   Token previous_;
@@ -139,12 +157,24 @@ void append_definition(std::string& out, const Macro& macro) {
 }  // namespace
 
 std::string print_tokens(Preprocessor& preprocessor, bool has_line_markers) {
-  Printer printer(preprocessor.engine().context().sources, has_line_markers);
-  for (Token token = preprocessor.next(); !token.is(TokenKind::end_of_file);
-       token = preprocessor.next()) {
-    printer.add(token);
+  return Printer(preprocessor, has_line_markers).print();
+}
+
+LocatedText print_for_assembler(Preprocessor& preprocessor) {
+  const Context& context = preprocessor.engine().context();
+  Printer printer(preprocessor, true);
+  const std::string_view text = context.arena.copy_text(printer.print());
+  const Location start = context.sources.add_text(printer.marks().front().name, text);
+  Sources::Segment segment = context.sources.segments().back();
+  int64_t line = 1;
+  for (const Printer::Mark& mark : printer.marks()) {
+    line += std::count(text.begin() + segment.offset, text.begin() + mark.offset, '\n');
+    segment.offset = mark.offset;
+    segment.name = mark.name;
+    segment.line_shift = mark.line - line;
+    context.sources.begin_segment(segment, {start.raw + segment.offset - 1});
   }
-  return printer.finish();
+  return {text, start};
 }
 
 std::string print_macros(Preprocessor& preprocessor) {
