@@ -42,7 +42,7 @@ InputKind kind_of(const Input& input) {
 }
 
 preprocess::Options options_for(InputKind kind, preprocess::Options options) {
-  // options.queries = syntax::language_queries();
+  options.queries = syntax::language_queries();
   options.is_preprocessed = kind == InputKind::preprocessed_c;
   options.language.assembly = kind == InputKind::assembly_with_macros;
   options.keeps_pragmas |= options.language.assembly;

@@ -83,6 +83,12 @@ const IntegerType* TypeTable::integer_of_size(uint64_t size, bool is_signed) con
   return integers_[static_cast<int>(signed_kinds[std::countr_zero(size)]) + (is_signed ? 0 : 1)];
 }
 
+const IntegerType* TypeTable::unsigned_plain_char() {
+  IntegerType* type = make<IntegerType>(IntegerKind::char_, "char");
+  set_layout(*type, 1, 1);
+  return type;
+}
+
 const Type* TypeTable::make_pointer(const Type* pointee) {
   Type* type = make<Type>(TypeKind::pointer, pointee);
   set_layout(*type, pointer_size, pointer_size);

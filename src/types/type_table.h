@@ -24,6 +24,8 @@ class TypeTable {
   const IntegerType* integer(IntegerKind kind) const { return integers_[static_cast<int>(kind)]; }
   // `size` is 1, 2, 4, 8 or 16 bytes.
   const IntegerType* integer_of_size(uint64_t size, bool is_signed) const;
+  // A new `char` that is unsigned, for -funsigned-char.
+  const IntegerType* unsigned_plain_char();
   const Type* floating(FloatingKind kind) const { return floatings_[static_cast<int>(kind)]; }
 
   const Type* pointer_to(const Type* pointee) {

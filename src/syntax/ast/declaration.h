@@ -86,6 +86,7 @@ struct Declaration : Node<DeclarationKind> {
   bool is_deprecated : 1 = false;
   bool is_unavailable : 1 = false;
   bool is_nodebug : 1 = false;
+  bool has_explicit_visibility : 1 = false;
   // Its position in TranslationUnit::functions or ::variables. For an automatic variable or a
   // parameter, a number below its function's `local_count`.
   uint32_t index = 0;
@@ -136,6 +137,7 @@ struct Function : Declaration {
   bool is_cold : 1 = false;
   bool is_overloadable : 1 = false;
   bool is_implicit : 1 = false;  // declared only by a call
+  bool is_library_guess : 1 = false;  // and with the type that the C library gives it
   bool warns_if_unused_result : 1 = false;
   bool avoids_builtins : 1 = false;
   // What decides `is_inline_only`: the rules in force, and how the declarations were written.
