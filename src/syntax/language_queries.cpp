@@ -11,14 +11,24 @@ namespace osmia::syntax {
 namespace {
 
 // Features of C11 are extensions in earlier dialects.
-constexpr std::string_view c11_features[] = {"c_alignas", "c_alignof", "c_atomic", "c_generic_selections", "c_static_assert"};
-constexpr std::string_view features[] = {"attribute_deprecated_with_message", "attribute_overloadable",
-                                         "attribute_unavailable_with_message", "attribute_unused_on_fields",
-                                         "enumerator_attributes", "nullability"};
-constexpr std::string_view extensions[] = {"c_attributes", "c_countof", "c_fixed_enum", "cxx_binary_literals",
-                                           "generic_selection_with_controlling_type", "gnu_asm",
-                                           "gnu_asm_goto_with_outputs", "overloadable_unmarked",
-                                           "pragma_clang_attribute_namespaces", "statement_attributes_with_gnu_syntax"};
+constexpr std::string_view c11_features[] = {"c_alignas", "c_alignof", "c_atomic",
+                                             "c_generic_selections", "c_static_assert"};
+constexpr std::string_view features[] = {"attribute_deprecated_with_message",
+                                         "attribute_overloadable",
+                                         "attribute_unavailable_with_message",
+                                         "attribute_unused_on_fields",
+                                         "enumerator_attributes",
+                                         "nullability"};
+constexpr std::string_view extensions[] = {"c_attributes",
+                                           "c_countof",
+                                           "c_fixed_enum",
+                                           "cxx_binary_literals",
+                                           "generic_selection_with_controlling_type",
+                                           "gnu_asm",
+                                           "gnu_asm_goto_with_outputs",
+                                           "overloadable_unmarked",
+                                           "pragma_clang_attribute_namespaces",
+                                           "statement_attributes_with_gnu_syntax"};
 
 bool contains(std::span<const std::string_view> names, std::string_view name) {
   return std::find(names.begin(), names.end(), without_underscores(name)) != names.end();
@@ -41,7 +51,8 @@ int has_c_attribute(std::string_view scope, std::string_view name, const lex::La
 }
 
 int has_feature(std::string_view name, const lex::Language& language) {
-  return contains(features, name) || (language.standard >= lex::Standard::c11 && contains(c11_features, name));
+  return contains(features, name) ||
+         (language.standard >= lex::Standard::c11 && contains(c11_features, name));
 }
 
 int has_extension(std::string_view name, const lex::Language&) {

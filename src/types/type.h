@@ -78,7 +78,7 @@ class Type {
 
   // How far a walk through inner(), parameters and members can go without following a pointer to
   // a record. The parser bounds it by `max_type_depth`.
-  unsigned depth() const { return depth_; }
+  unsigned depth() const { return depth_ + (canonical_ == this ? 0 : canonical_->depth_); }
 
   bool is(TypeKind kind) const { return canonical_->kind_ == kind; }
   bool is_void() const { return is(TypeKind::void_); }
@@ -108,12 +108,12 @@ class Type {
  protected:
   friend class TypeTable;
   Type(TypeKind kind, const Type* inner)
-      : kind_(kind), depth_(inner ? inner->depth_ + 1 : 1), inner_(inner) {}
+      : kind_(kind), depth_(inner ? inner->depth() + 1 : 1), inner_(inner) {}
 
   TypeKind kind_;
   bool is_complete_ : 1 = false;
   bool is_signed_ : 1 = false;
-  uint16_t depth_;
+  uint16_t depth_;  // of sugar: its layers alone
   Qualifiers qualifiers_;
   const Type* canonical_ = this;
   const Type* inner_;

@@ -38,6 +38,7 @@ T* TypeTable::make_sugar(const Type* inner, Args... args) {
   T* type = make<T>(inner, args...);
   type->canonical_ = inner->canonical_;
   type->qualifiers_ = inner->qualifiers_;
+  type->depth_ -= inner->canonical_->depth_;
   if (inner != inner->canonical_) type->alignment_ = inner->alignment_;
   return type;
 }
@@ -49,7 +50,7 @@ void TypeTable::set_layout(Type& type, uint64_t size, uint32_t alignment) {
 }
 
 void TypeTable::nest(Type& outer, const Type* part) {
-  outer.depth_ = std::max<uint16_t>(outer.depth_, part->depth_ + 1);
+  outer.depth_ = std::max<uint16_t>(outer.depth_, part->depth() + 1);
 }
 
 TypeTable::TypeTable(Arena& arena) : arena_(arena) {

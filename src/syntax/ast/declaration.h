@@ -136,7 +136,7 @@ struct Function : Declaration {
   bool is_pure : 1 = false;
   bool is_cold : 1 = false;
   bool is_overloadable : 1 = false;
-  bool is_implicit : 1 = false;  // declared only by a call
+  bool is_implicit : 1 = false;       // declared only by a call
   bool is_library_guess : 1 = false;  // and with the type that the C library gives it
   bool warns_if_unused_result : 1 = false;
   bool avoids_builtins : 1 = false;

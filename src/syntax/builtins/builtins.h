@@ -16,13 +16,16 @@ bool is_builtin(Name name);
 // Whether the builtin looks only at the form or the type of its arguments.
 bool has_unevaluated_arguments(Name name);
 
-const Expr* make_builtin_call(Context& context, Location at, Name name, Arguments arguments, Location end);
+const Expr* make_builtin_call(Context& context, Location at, Name name, Arguments arguments,
+                              Location end);
 
 // A call of the C library's memcpy or the like, as a builtin; null for any other function.
-const Expr* make_library_builtin(Context& context, Location at, const Function& function, Arguments arguments);
+const Expr* make_library_builtin(Context& context, Location at, const Function& function,
+                                 Arguments arguments);
 // Null if the C library has no function of this name that is known here.
 const Type* library_function_type(Context& context, Name name);
 
-const Expr* make_unsupported(Context& context, Location at, const Type* type, std::string_view message);
+const Expr* make_unsupported(Context& context, Location at, const Type* type,
+                             std::string_view message);
 
 }  // namespace osmia::syntax

@@ -9,14 +9,19 @@ using types::CoreKind;
 
 namespace {
 
-constexpr Error<std::string_view, std::size_t> bad_kind{"the second argument of '{}' must be a constant from 0 to {}"};
-constexpr Error<> not_field{"the first argument of '__builtin_preserve_field_info' is not a field access"};
-constexpr Error<std::string_view, TypeName> unnamed_type{"'{}' needs a typedef, or a named struct, union or enum, not {}"};
+constexpr Error<std::string_view, std::size_t> bad_kind{
+    "the second argument of '{}' must be a constant from 0 to {}"};
+constexpr Error<> not_field{
+    "the first argument of '__builtin_preserve_field_info' is not a field access"};
+constexpr Error<std::string_view, TypeName> unnamed_type{
+    "'{}' needs a typedef, or a named struct, union or enum, not {}"};
 constexpr Error<> not_enumerator{
-    "the first argument of '__builtin_preserve_enum_value' must have the form *(enum E *)ENUMERATOR"};
+    "the first argument of '__builtin_preserve_enum_value' must have the form *(enum E "
+    "*)ENUMERATOR"};
 
 // The one of `kinds` that the second argument selects.
-std::optional<CoreKind> selected_kind(const Invocation& call, std::initializer_list<CoreKind> kinds) {
+std::optional<CoreKind> selected_kind(const Invocation& call,
+                                      std::initializer_list<CoreKind> kinds) {
   const auto number = evaluate_integer(*call.argument(1), call.context.target, Folding::required);
   if (number && *number < kinds.size()) return kinds.begin()[*number];
   call.context.report(call.arguments[1]->location, bad_kind, call.info.name, kinds.size() - 1);
@@ -34,7 +39,8 @@ bool is_named(const Type* root) {
          (root->is_enum() && root->enumeration()->name);
 }
 
-const Expr* make_core_constant(const Invocation& call, CoreKind kind, const Type* root, uint32_t access, uint64_t value) {
+const Expr* make_core_constant(const Invocation& call, CoreKind kind, const Type* root,
+                               uint32_t access, uint64_t value) {
   auto* constant = call.context.make<CoreConstant>(call.location, call.result_type());
   constant->relocation = {kind, root, {call.context.arena.make<uint32_t>(access), 1}, value};
   return constant;
@@ -44,7 +50,8 @@ const Expr* make_core_constant(const Invocation& call, CoreKind kind, const Type
 
 const Expr* check_preserve_access_index(const Invocation& call) {
   const Expr* value = call.argument(0);
-  return is_error(value) ? value : call.make_node(Builtin::preserve_access_index, value->type, {value});
+  return is_error(value) ? value
+                         : call.make_node(Builtin::preserve_access_index, value->type, {value});
 }
 
 const Expr* check_preserve_field_info(const Invocation& call) {
@@ -53,18 +60,22 @@ const Expr* check_preserve_field_info(const Invocation& call) {
   if (!field->is_lvalue || (!field->as<MemberAccess>() && !field->as<Subscript>())) {
     return context.fail(field->location, not_field);
   }
-  const auto kind = selected_kind(call, {CoreKind::field_offset, CoreKind::field_size, CoreKind::field_exists,
-                                         CoreKind::field_signed, CoreKind::field_left_shift, CoreKind::field_right_shift});
+  const auto kind = selected_kind(
+      call, {CoreKind::field_offset, CoreKind::field_size, CoreKind::field_exists,
+             CoreKind::field_signed, CoreKind::field_left_shift, CoreKind::field_right_shift});
   if (!kind) return context.error_at(call.location);
-  return call.make_node(Builtin::preserve_field_info, call.result_type(),
-                        {field, context.make_integer(call.location, context.int_type, static_cast<int>(*kind))});
+  return call.make_node(
+      Builtin::preserve_field_info, call.result_type(),
+      {field, context.make_integer(call.location, context.int_type, static_cast<int>(*kind))});
 }
 
 const Expr* check_preserve_type_info(const Invocation& call) {
-  const auto kind = selected_kind(call, {CoreKind::type_exists, CoreKind::type_size, CoreKind::type_matches});
+  const auto kind =
+      selected_kind(call, {CoreKind::type_exists, CoreKind::type_size, CoreKind::type_matches});
   if (!kind) return call.context.error_at(call.location);
   const Type* root = root_type(call.arguments[0]->type);
-  if (!is_named(root)) return call.context.fail(call.arguments[0]->location, unnamed_type, call.info.name, root);
+  if (!is_named(root))
+    return call.context.fail(call.arguments[0]->location, unnamed_type, call.info.name, root);
   return make_core_constant(call, *kind, root, 0, kind == CoreKind::type_size ? root->size() : 1);
 }
 
@@ -91,7 +102,8 @@ const Expr* check_preserve_enum_value(const Invocation& call) {
     return call.context.fail(operand->location, not_enumerator);
   }
   const uint64_t value = name->enumeration->enumerators()[name->position].value;
-  return make_core_constant(call, *kind, root_type(operand->type), name->position, kind == CoreKind::enum_value ? value : 1);
+  return make_core_constant(call, *kind, root_type(operand->type), name->position,
+                            kind == CoreKind::enum_value ? value : 1);
 }
 
 }  // namespace osmia::syntax

@@ -24,7 +24,9 @@ struct Remainder {
   uint64_t in_member;
 
   Remainder after(UInt128 bytes) const {
-    const auto rest = [&](uint64_t size) { return bytes > size ? 0 : size - static_cast<uint64_t>(bytes); };
+    const auto rest = [&](uint64_t size) {
+      return bytes > size ? 0 : size - static_cast<uint64_t>(bytes);
+    };
     return {rest(in_variable), rest(in_member)};
   }
 };
@@ -33,7 +35,8 @@ std::optional<Remainder> remainder_at(const Expr* pointer);
 
 std::optional<Remainder> remainder_after(const Expr* pointer, const Expr* index) {
   const auto* count = index->as<IntegerConstant>();
-  const auto start = count && static_cast<Int128>(count->value) >= 0 ? remainder_at(pointer) : std::nullopt;
+  const auto start =
+      count && static_cast<Int128>(count->value) >= 0 ? remainder_at(pointer) : std::nullopt;
   if (!start) return {};
   return start->after(count->value * pointer->type->pointee()->size());
 }
@@ -41,11 +44,13 @@ std::optional<Remainder> remainder_after(const Expr* pointer, const Expr* index)
 std::optional<Remainder> remainder_of(const Expr* lvalue) {
   const uint64_t size = lvalue->type->size();
   if (lvalue->as<VariableRef>() || lvalue->as<StringLiteral>()) {
-    const bool is_open = !lvalue->type->is_complete() || (lvalue->type->is_record() && lvalue->type->record()->has_flexible_array);
+    const bool is_open = !lvalue->type->is_complete() ||
+                         (lvalue->type->is_record() && lvalue->type->record()->has_flexible_array);
     if (is_open) return {};
     return Remainder{size, size};
   }
-  if (const auto* subscript = lvalue->as<Subscript>()) return remainder_after(subscript->pointer, subscript->index);
+  if (const auto* subscript = lvalue->as<Subscript>())
+    return remainder_after(subscript->pointer, subscript->index);
   const auto* access = lvalue->as<MemberAccess>();
   const auto whole = access ? remainder_of(access->base) : std::nullopt;
   if (!whole) return {};
@@ -92,9 +97,11 @@ const Expr* check_constant_p(const Invocation& call) {
   const Expr* value = call.argument(0);
   if (!value->type->is_scalar()) return make_result(call, 0);
   if (const auto constant = evaluate(*value, context.target, Folding::local_layout)) {
-    return make_result(call, !constant->is_address() || (constant->string && constant->integer == 0));
+    return make_result(call,
+                       !constant->is_address() || (constant->string && constant->integer == 0));
   }
-  if (!context.function || value->has_side_effects || !value->type->is_integer()) return make_result(call, 0);
+  if (!context.function || value->has_side_effects || !value->type->is_integer())
+    return make_result(call, 0);
   return call.make_node(Builtin::constant_p, context.int_type, {value});
 }
 
@@ -107,12 +114,16 @@ const Expr* check_object_size(const Invocation& call) {
   return make_result(call, *kind & 1 ? remainder->in_member : remainder->in_variable);
 }
 
-const Expr* check_classify_type(const Invocation& call) { return make_result(call, type_class(call.argument(0)->type)); }
+const Expr* check_classify_type(const Invocation& call) {
+  return make_result(call, type_class(call.argument(0)->type));
+}
 
 const Expr* check_float_query(const Invocation& call) {
   Context& context = call.context;
   const auto query = static_cast<FloatQuery>(call.info.variant);
-  const auto operand = query > FloatQuery::nan ? evaluate(*call.argument(0), context.target, Folding::optional) : Constant{};
+  const auto operand = query > FloatQuery::nan
+                           ? evaluate(*call.argument(0), context.target, Folding::optional)
+                           : Constant{};
   if (!operand) {
     return make_unsupported(context, call.location, call.result_type(),
                             "floating-point operations are not supported in BPF programs");
@@ -132,7 +143,9 @@ const Expr* check_place_query(const Invocation& call) {
     case PlaceQuery::line: return make_result(call, position.line);
     case PlaceQuery::column: return make_result(call, position.column);
     case PlaceQuery::file: text = position.file; break;
-    case PlaceQuery::function: text = context.function ? context.function->function().name.text() : ""; break;
+    case PlaceQuery::function:
+      text = context.function ? context.function->function().name.text() : "";
+      break;
   }
   return value_of(context, make_text(context, call.location, text, call.result_type()->pointee()));
 }

@@ -16,7 +16,8 @@ struct Invocation {
   // An argument converted to the type that the signature gives it.
   const Expr* argument(std::size_t index) const;
   const Type* result_type() const;
-  BuiltinCall* make_node(Builtin builtin, const Type* type, std::initializer_list<const Expr*> operands) const;
+  BuiltinCall* make_node(Builtin builtin, const Type* type,
+                         std::initializer_list<const Expr*> operands) const;
 };
 
 using BuiltinChecker = const Expr* (*)(const Invocation& call);
@@ -30,7 +31,7 @@ struct BuiltinInfo {
   std::string_view name;
   std::string_view signature;
   BuiltinChecker check;
-  uint8_t variant = 0;     // a Builtin, an AtomicOp or the like, for the checker
+  uint8_t variant = 0;      // a Builtin, an AtomicOp or the like, for the checker
   bool is_library = false;  // the C library has it too, without "__builtin_"
 };
 
@@ -51,7 +52,15 @@ const Expr* check_assume(const Invocation& call);
 const Expr* check_unsupported(const Invocation& call);
 
 // queries.cpp
-enum class FloatQuery : uint8_t { infinity, nan, absolute, is_nan, is_infinite, is_finite, sign_bit };
+enum class FloatQuery : uint8_t {
+  infinity,
+  nan,
+  absolute,
+  is_nan,
+  is_infinite,
+  is_finite,
+  sign_bit
+};
 enum class PlaceQuery : uint8_t { line, column, file, function };
 const Expr* check_constant_p(const Invocation& call);
 const Expr* check_object_size(const Invocation& call);

@@ -16,7 +16,8 @@ namespace {
 constexpr Error<Name, std::string> undeclared{"use of undeclared identifier '{}'{}"};
 constexpr Error<Name> unexpected_type{"unexpected type name '{}': expected expression"};
 constexpr Error<Name> unavailable{"'{}' is unavailable"};
-constexpr Error<Name> own_initializer{"variable '{}' has a deduced type, and cannot appear in its own initializer"};
+constexpr Error<Name> own_initializer{
+    "variable '{}' has a deduced type, and cannot appear in its own initializer"};
 constexpr Error<TypeName> not_pointer{"indirection requires pointer operand ({} invalid)"};
 constexpr Error<TypeName> address_of_value{"cannot take the address of an rvalue of type {}"};
 constexpr Error<> address_of_bit_field{"address of bit-field requested"};
@@ -24,8 +25,10 @@ constexpr Error<> address_of_register{"address of register variable requested"};
 constexpr Error<> not_subscriptable{"subscripted value is not an array or a pointer"};
 constexpr Error<> index_not_integer{"array subscript is not an integer"};
 constexpr Error<TypeName> not_record{"member reference base type {} is not a structure or union"};
-constexpr Error<TypeName> needs_arrow{"member reference type {} is a pointer; did you mean to use '->'?"};
-constexpr Error<TypeName> needs_period{"member reference type {} is not a pointer; did you mean to use '.'?"};
+constexpr Error<TypeName> needs_arrow{
+    "member reference type {} is a pointer; did you mean to use '->'?"};
+constexpr Error<TypeName> needs_period{
+    "member reference type {} is not a pointer; did you mean to use '.'?"};
 constexpr Error<Name, TypeName, std::string> no_member{"no member named '{}' in {}{}"};
 constexpr Error<> measured_bit_field{"cannot take the size, alignment or offset of a bit-field"};
 constexpr Error<TypeName> not_array{"an array is needed here, not type {}"};
@@ -94,7 +97,8 @@ const Expr* make_reference(Context& context, Location at, Declaration& declarati
 
 const Expr* make_identifier(Context& context, Location at, Name name) {
   const Binding* binding = context.scopes.find(name);
-  if (!binding) return context.fail(at, undeclared, name, suggest(name, context.scopes.value_names()));
+  if (!binding)
+    return context.fail(at, undeclared, name, suggest(name, context.scopes.value_names()));
   switch (binding->kind) {
     case Binding::Kind::declaration: return make_reference(context, at, *binding->declaration);
     case Binding::Kind::enumerator:
@@ -154,7 +158,8 @@ const Expr* make_subscript(Context& context, Location at, const Expr* base, cons
 }
 
 const Member* find_member(Context& context, const RecordType& record, Name name) {
-  if (record.members().size() > max_scanned_members) return find_indexed_member(context, record, name);
+  if (record.members().size() > max_scanned_members)
+    return find_indexed_member(context, record, name);
   for (const Member& member : record.members()) {
     if (member.name == name ||
         (is_anonymous_record(member) && find_member(context, *member.type->record(), name))) {
@@ -172,14 +177,16 @@ void report_missing_member(Context& context, Location at, const Type* record, Na
   context.report(at, no_member, name, context.types.unqualified(record), suggest(name, names));
 }
 
-const Expr* make_member_access(Context& context, Location at, const Expr* base, bool is_arrow, Name name) {
+const Expr* make_member_access(Context& context, Location at, const Expr* base, bool is_arrow,
+                               Name name) {
   if (is_error(base)) return base;
   const Type* type = base->type;
   if (is_arrow && type->is_record()) return context.fail(at, needs_period, type);
   if (!is_arrow && type->is_pointer() && type->pointee()->is_record()) {
     return context.fail(at, needs_arrow, type);
   }
-  if (is_arrow && (type->is_pointer() || type->is_array())) base = make_dereference(context, at, base);
+  if (is_arrow && (type->is_pointer() || type->is_array()))
+    base = make_dereference(context, at, base);
   if (is_error(base)) return base;
   if (!base->type->is_record()) return context.fail(at, not_record, base->type);
   if (!require_complete(context, at, base->type, "member access into")) return context.error_at(at);
@@ -198,7 +205,8 @@ const Expr* make_member_access(Context& context, Location at, const Expr* base, 
 
 const Expr* measure(Context& context, Location at, Measure what, const Type* type) {
   if (type->is_error()) return context.error_at(at);
-  if (what == Measure::alignment && type->is_array()) return make_size(context, at, type->alignment());
+  if (what == Measure::alignment && type->is_array())
+    return make_size(context, at, type->alignment());
   if (!type->is_void() && !require_complete(context, at, type, "cannot measure")) {
     return context.error_at(at);
   }
@@ -259,8 +267,9 @@ void OffsetBuilder::add_index(Location at, const Expr* index) {
   if (!type_->is_array()) return add(at, context_.fail(at, not_array, type_));
   if (!index->type->is_integer()) return add(at, context_.fail(at, index_not_integer));
   type_ = type_->array()->element();
-  add(at, make_binary(context_, at, BinaryOp::multiply, convert(context_, index, context_.size_type),
-                      make_size(context_, at, type_->size())));
+  add(at,
+      make_binary(context_, at, BinaryOp::multiply, convert(context_, index, context_.size_type),
+                  make_size(context_, at, type_->size())));
 }
 
 }  // namespace osmia::syntax

@@ -10,7 +10,8 @@ const Expr* make_reference(Context& context, Location at, Declaration& declarati
 const Expr* make_dereference(Context& context, Location at, const Expr* pointer);
 const Expr* make_address_of(Context& context, Location at, const Expr* operand);
 const Expr* make_subscript(Context& context, Location at, const Expr* base, const Expr* index);
-const Expr* make_member_access(Context& context, Location at, const Expr* base, bool is_arrow, Name name);
+const Expr* make_member_access(Context& context, Location at, const Expr* base, bool is_arrow,
+                               Name name);
 
 // The member that has this name, or the anonymous member that contains it.
 const types::Member* find_member(Context& context, const types::RecordType& record, Name name);

@@ -142,7 +142,9 @@ constexpr AttributeInfo table[] = {
     unsupported("weakref", gnu),
 };
 
-constexpr auto by_name = [](const AttributeInfo& a, const AttributeInfo& b) { return a.name < b.name; };
+constexpr auto by_name = [](const AttributeInfo& a, const AttributeInfo& b) {
+  return a.name < b.name;
+};
 static_assert(std::is_sorted(std::begin(table), std::end(table), by_name));
 
 const AttributeInfo* find_by_name(std::string_view name) {
@@ -170,9 +172,10 @@ const AttributeInfo* find_bracketed_attribute(std::string_view scope, std::strin
   const AttributeInfo* info = find_by_name(name);
   if (!info) return nullptr;
   scope = without_underscores(scope);
-  const bool is_known = scope.empty()    ? info->standard_date != 0
-                        : scope == "gnu" ? (info->flags & gnu) != 0
-                                         : (scope == "clang" || scope == "_Clang") && (info->flags & clang);
+  const bool is_known = scope.empty() ? info->standard_date != 0
+                        : scope == "gnu"
+                            ? (info->flags & gnu) != 0
+                            : (scope == "clang" || scope == "_Clang") && (info->flags & clang);
   return is_known ? info : nullptr;
 }
 

@@ -16,20 +16,23 @@ using Kind = AttributeKind;
 namespace {
 
 constexpr Error<std::string_view, std::string> misplaced_error{"'{}' attribute only applies to {}"};
-constexpr Warning<std::string_view, std::string> misplaced{"ignored-attributes", misplaced_error.text};
+constexpr Warning<std::string_view, std::string> misplaced{"ignored-attributes",
+                                                           misplaced_error.text};
 constexpr Error<std::string_view> unsupported{"the '{}' attribute is not supported"};
 constexpr Error<Name> unknown_mode{"unknown machine mode '{}'"};
 constexpr Error<> mode_mismatch{"type of machine mode does not match type of base type"};
 constexpr Error<> bad_address_space{"address space is out of range"};
 constexpr Error<> two_address_spaces{"multiple address spaces specified for type"};
-constexpr Error<> function_address_space{"function type may not be qualified with an address space"};
+constexpr Error<> function_address_space{
+    "function type may not be qualified with an address space"};
 constexpr Error<> bad_vector{"invalid vector size or element type"};
 constexpr Error<uint32_t> underaligned{"requested alignment is less than the type's, which is {}"};
 constexpr Error<Name> cleanup_not_function{"'cleanup' argument '{}' is not a function"};
 constexpr Error<Name> cleanup_parameters{"'cleanup' function '{}' must take one parameter"};
 constexpr Error<> bad_format_position{"'format' attribute parameter is out of bounds"};
 constexpr Error<> weak_internal{"weak declaration cannot have internal linkage"};
-constexpr Warning<std::string_view> unknown_visibility{"ignored-attributes", "unknown visibility '{}'"};
+constexpr Warning<std::string_view> unknown_visibility{"ignored-attributes",
+                                                       "unknown visibility '{}'"};
 constexpr Warning<> section_mismatch{"section", "section does not match previous declaration"};
 constexpr Warning<Name> nomerge_not_callable{
     "ignored-attributes", "'nomerge' attribute is ignored because '{}' is not a function pointer"};
@@ -77,8 +80,8 @@ const Type* with_mode(Context& context, const Type* type, const Attribute& attri
     uint8_t size;
     bool is_floating = false;
   };
-  constexpr Mode modes[] = {{"QI", 1},  {"HI", 2},      {"SI", 4},          {"DI", 8},
-                            {"TI", 16}, {"byte", 1},    {"word", 8},        {"pointer", 8},
+  constexpr Mode modes[] = {{"QI", 1},          {"HI", 2},       {"SI", 4},      {"DI", 8},
+                            {"TI", 16},         {"byte", 1},     {"word", 8},    {"pointer", 8},
                             {"unwind_word", 8}, {"SF", 4, true}, {"DF", 8, true}};
   const std::string_view name = without_underscores(attribute.identifier.text());
   const Mode* mode = std::find_if(std::begin(modes), std::end(modes),
@@ -93,7 +96,8 @@ const Type* with_mode(Context& context, const Type* type, const Attribute& attri
   }
   const Type* result = context.types.integer_of_size(mode->size, type->is_signed());
   if (mode->is_floating) {
-    result = mode->size == 4 ? context.types.floating(types::FloatingKind::float_) : context.double_type;
+    result =
+        mode->size == 4 ? context.types.floating(types::FloatingKind::float_) : context.double_type;
   }
   return context.types.qualified(result, type->qualifiers());
 }
@@ -123,7 +127,8 @@ const Type* vector_of(Context& context, const Type* element, const Attribute& at
   }
   const uint64_t size =
       std::bit_ceil(attribute.kind() == Kind::vector_size ? number : number * element->size());
-  return context.types.unsupported(format("{}-byte vector of {}", size, to_string(element)), size, size);
+  return context.types.unsupported(format("{}-byte vector of {}", size, to_string(element)), size,
+                                   size);
 }
 
 Subjects subject_of(const Declaration& declaration) {
@@ -143,7 +148,8 @@ void set_cleanup(Context& context, Variable& variable, const Attribute& attribut
     context.report(at, cleanup_parameters, attribute.identifier);
   } else {
     const Location declared_at = variable.location;
-    const Expr* address = make_address_of(context, declared_at, make_reference(context, declared_at, variable));
+    const Expr* address =
+        make_address_of(context, declared_at, make_reference(context, declared_at, variable));
     const Expr* call = make_call(context, declared_at, callee, {&address, 1}, declared_at);
     edit_rare(context, variable).cleanup = call;
   }
@@ -161,7 +167,8 @@ void set_visibility(Context& context, Declaration& declaration, const Attribute&
 void set_format(Context& context, Function& function, const Attribute& attribute) {
   const auto parameters = function.type->function()->parameters();
   const uint64_t position = attribute.numbers[0];
-  if (position == 0 || position > parameters.size() || attribute.numbers[1] > parameters.size() + 1) {
+  if (position == 0 || position > parameters.size() ||
+      attribute.numbers[1] > parameters.size() + 1) {
     context.report(attribute.location, bad_format_position);
   } else if (without_underscores(attribute.identifier.text()) == "printf") {
     RareAttributes& rare = edit_rare(context, function);
@@ -213,7 +220,8 @@ void apply(Context& context, Declaration& declaration, const Attribute& attribut
       break;
     case Kind::nodebug: declaration.is_nodebug = true; break;
     case Kind::nomerge:
-      declaration.is_nomerge = type->is_function() || (type->is_pointer() && type->pointee()->is_function());
+      declaration.is_nomerge =
+          type->is_function() || (type->is_pointer() && type->pointee()->is_function());
       if (!declaration.is_nomerge) context.report(at, nomerge_not_callable, declaration.name);
       break;
     case Kind::unavailable: declaration.is_unavailable = true; break;
@@ -225,7 +233,8 @@ void apply(Context& context, Declaration& declaration, const Attribute& attribut
       if (declaration.linkage != Linkage::external) context.report(at, weak_internal);
       break;
     default:
-      if (auto* function = declaration.as<Function>()) apply_to_function(context, *function, attribute);
+      if (auto* function = declaration.as<Function>())
+        apply_to_function(context, *function, attribute);
   }
 }
 
@@ -234,9 +243,10 @@ void apply_section(Context& context, Declaration& declaration, Attributes attrib
   const Attribute* first = find(attributes, Kind::section);
   if (!first) return;
   const std::string_view earlier = declaration.rare->section;
-  const bool differs = std::any_of(attributes.begin(), attributes.end(), [&](const Attribute& each) {
-    return each.kind() == Kind::section && each.text != first->text;
-  });
+  const bool differs =
+      std::any_of(attributes.begin(), attributes.end(), [&](const Attribute& each) {
+        return each.kind() == Kind::section && each.text != first->text;
+      });
   if (differs || (!earlier.empty() && earlier != first->text)) {
     context.report(first->location, section_mismatch);
   }
@@ -249,10 +259,13 @@ Attributes join(Context& context, Attributes first, Attributes second) {
   if (first.empty() || second.empty()) return first.empty() ? second : first;
   const std::size_t count = first.size() + second.size();
   if (count > max_attributes) {
-    throw Fatal(second.front().location, format("more than {} attributes in one place", max_attributes));
+    throw Fatal(second.front().location,
+                format("more than {} attributes in one place", max_attributes));
   }
-  auto* all = static_cast<Attribute*>(context.arena.allocate(count * sizeof(Attribute), alignof(Attribute)));
-  std::uninitialized_copy(second.begin(), second.end(), std::uninitialized_copy(first.begin(), first.end(), all));
+  auto* all = static_cast<Attribute*>(
+      context.arena.allocate(count * sizeof(Attribute), alignof(Attribute)));
+  std::uninitialized_copy(second.begin(), second.end(),
+                          std::uninitialized_copy(first.begin(), first.end(), all));
   return {all, count};
 }
 
@@ -310,7 +323,8 @@ const Type* apply_type_attributes(Context& context, const Type* type, Attributes
 void apply_attributes(Context& context, Declaration& declaration, Attributes attributes) {
   if (attributes.empty() || declaration.type->is_error()) return;
   attributes = applicable(context, attributes, subject_of(declaration));
-  declaration.explicit_alignment = std::max(declaration.explicit_alignment, requested_alignment(attributes));
+  declaration.explicit_alignment =
+      std::max(declaration.explicit_alignment, requested_alignment(attributes));
   apply_section(context, declaration, attributes);
   for (const Attribute& attribute : attributes) apply(context, declaration, attribute);
 }

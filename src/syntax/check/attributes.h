@@ -135,7 +135,8 @@ uint32_t requested_alignment(Attributes attributes);
 // Those that apply to the subject. The others are reported.
 Attributes applicable(Context& context, Attributes attributes, Subjects subject);
 // Applies the attributes that make a new type, and removes them from the list.
-const types::Type* apply_type_attributes(Context& context, const types::Type* type, Attributes& attributes);
+const types::Type* apply_type_attributes(Context& context, const types::Type* type,
+                                         Attributes& attributes);
 // Merges attributes into a variable or a function.
 void apply_attributes(Context& context, Declaration& declaration, Attributes attributes);
 

@@ -13,7 +13,8 @@
 namespace osmia::syntax {
 namespace {
 
-constexpr Error<TypeName> not_callable{"called object type {} is not a function or function pointer"};
+constexpr Error<TypeName> not_callable{
+    "called object type {} is not a function or function pointer"};
 constexpr Error<std::string_view, std::size_t, std::size_t> too_few{
     "too few arguments to function call, expected {}{}, have {}"};
 constexpr Error<std::string_view, std::size_t, std::size_t> too_many{
@@ -26,7 +27,8 @@ constexpr Warning<Name, std::string> implicit_declaration{"implicit-function-dec
 const Expr* callee_name(const Expr* callee) {
   for (;;) {
     callee = as_written(callee);
-    if (const auto* dereference = callee->as<Dereference>(); dereference && callee->type->is_function()) {
+    if (const auto* dereference = callee->as<Dereference>();
+        dereference && callee->type->is_function()) {
       callee = dereference->pointer;
     } else if (const auto* address = callee->as<AddressOf>()) {
       callee = address->operand;
@@ -36,7 +38,8 @@ const Expr* callee_name(const Expr* callee) {
   }
 }
 
-std::span<const Expr* const> convert_arguments(Context& context, const types::FunctionType& type, Arguments written) {
+std::span<const Expr* const> convert_arguments(Context& context, const types::FunctionType& type,
+                                               Arguments written) {
   const std::span<const Expr*> arguments = context.arena.copy(written);
   const auto parameters = type.parameters();
   for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -57,11 +60,13 @@ std::span<const Expr* const> convert_arguments(Context& context, const types::Fu
 
 }  // namespace
 
-bool require_argument_count(Context& context, Arguments arguments, std::size_t least, std::size_t most, Location end) {
+bool require_argument_count(Context& context, Arguments arguments, std::size_t least,
+                            std::size_t most, Location end) {
   if (arguments.size() < least) {
     context.report(end, too_few, least == most ? "" : "at least ", least, arguments.size());
   } else if (arguments.size() > most) {
-    context.report(arguments[most]->location, too_many, least == most ? "" : "at most ", most, arguments.size());
+    context.report(arguments[most]->location, too_many, least == most ? "" : "at most ", most,
+                   arguments.size());
   }
   return arguments.size() >= least && arguments.size() <= most;
 }
@@ -73,27 +78,33 @@ const Expr* make_undeclared_callee(Context& context, Location at, Name name) {
       context.diagnostics.is_enabled(implicit_declaration.group, at)) {
     context.report(at, implicit_declaration, name, suggest(name, context.scopes.value_names()));
   }
-  return make_reference(context, at, *declare_implicitly(context, at, name, library_function_type(context, name)));
+  return make_reference(
+      context, at, *declare_implicitly(context, at, name, library_function_type(context, name)));
 }
 
-const Expr* make_call(Context& context, Location at, const Expr* callee, Arguments arguments, Location end) {
-  if (const auto* reference = callee->as<FunctionRef>(); reference && is_overload_set(*reference->function)) {
+const Expr* make_call(Context& context, Location at, const Expr* callee, Arguments arguments,
+                      Location end) {
+  if (const auto* reference = callee->as<FunctionRef>();
+      reference && is_overload_set(*reference->function)) {
     Function* chosen = resolve_overload(context, at, *reference->function, arguments);
     if (!chosen) return context.error_at(at);
     callee = make_reference(context, at, *chosen);
   }
   callee = value_of(context, callee);
   if (is_error(callee)) return callee;
-  const types::FunctionType* type = callee->type->is_pointer() ? callee->type->pointee()->function() : nullptr;
+  const types::FunctionType* type =
+      callee->type->is_pointer() ? callee->type->pointee()->function() : nullptr;
   if (!type) return context.fail(at, not_callable, callee->type);
 
   const std::size_t count = type->parameters().size();
   if (type->has_prototype() &&
-      !require_argument_count(context, arguments, count, type->is_variadic() ? SIZE_MAX : count, end)) {
+      !require_argument_count(context, arguments, count, type->is_variadic() ? SIZE_MAX : count,
+                              end)) {
     return context.error_at(at);
   }
   const Type* result = context.types.unqualified(type->result());
-  if (!result->is_void() && !require_complete(context, at, result, "calling a function that returns")) {
+  if (!result->is_void() &&
+      !require_complete(context, at, result, "calling a function that returns")) {
     return context.error_at(at);
   }
   arguments = convert_arguments(context, *type, arguments);
@@ -102,7 +113,8 @@ const Expr* make_call(Context& context, Location at, const Expr* callee, Argumen
   const Expr* name = callee_name(callee);
   const Function* function = name->as<FunctionRef>() ? name->to<FunctionRef>().function : nullptr;
   if (function) {
-    if (const Expr* builtin = make_library_builtin(context, at, *function, arguments)) return builtin;
+    if (const Expr* builtin = make_library_builtin(context, at, *function, arguments))
+      return builtin;
     if (function->rare->format_position) check_format_string(context, *function, arguments);
   }
 
@@ -112,7 +124,8 @@ const Expr* make_call(Context& context, Location at, const Expr* callee, Argumen
   call->callee = callee;
   call->function = function;
   call->arguments = arguments;
-  const Declaration* named = function ? static_cast<const Declaration*>(function) : variable_of(name);
+  const Declaration* named =
+      function ? static_cast<const Declaration*>(function) : variable_of(name);
   call->is_nomerge = context.call_requests.nomerge || (named && named->is_nomerge);
   call->is_noinline = context.call_requests.noinline;
   call->is_always_inline = context.call_requests.always_inline;

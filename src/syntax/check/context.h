@@ -117,7 +117,7 @@ struct Context : Environment {
   CallRequests call_requests;
   uint32_t last_stamp = 0;  // for NameEntry::stamp
 
-  std::vector<Visibility> pushed_visibilities;  // #pragma GCC visibility
+  std::vector<Visibility> pushed_visibilities;    // #pragma GCC visibility
   std::unordered_set<Name, NameHash> weak_names;  // #pragma weak
 
   // The parts of the records and enums that are being defined.

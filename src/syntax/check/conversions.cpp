@@ -20,8 +20,8 @@ constexpr Error<TypeName> not_scalar{"a scalar is needed here, not a value of ty
 
 constexpr Error<std::string> incompatible_types{"incompatible types when {}"};
 constexpr Error<std::string> changes_address_space{"{} changes the address space of a pointer"};
-constexpr Warning<std::string> discards_qualifiers{
-    "incompatible-pointer-types-discards-qualifiers", "{} discards qualifiers"};
+constexpr Warning<std::string> discards_qualifiers{"incompatible-pointer-types-discards-qualifiers",
+                                                   "{} discards qualifiers"};
 constexpr Warning<std::string> pointer_sign{
     "pointer-sign", "{} converts between pointers to integer types with different sign"};
 constexpr Warning<std::string> incompatible_pointers{"incompatible-pointer-types",
@@ -38,8 +38,8 @@ constexpr Warning<TypeName, TypeName, std::string, std::string> constant_changes
 constexpr Error<TypeName, TypeName> invalid_cast{"cannot cast a value of type {} to {}"};
 constexpr Warning<TypeName, TypeName> cast_from_small_integer{
     "int-to-pointer-cast", "cast to {} from smaller integer type {}"};
-constexpr Warning<TypeName, TypeName> cast_to_void_pointer{
-    "int-to-void-pointer-cast", cast_from_small_integer.text};
+constexpr Warning<TypeName, TypeName> cast_to_void_pointer{"int-to-void-pointer-cast",
+                                                           cast_from_small_integer.text};
 constexpr Warning<TypeName, TypeName> cast_to_small_integer{
     "pointer-to-int-cast", "cast to smaller integer type {} from {}"};
 constexpr Warning<TypeName, TypeName> cast_from_void_pointer{"void-pointer-to-int-cast",
@@ -53,7 +53,8 @@ Cast* make_cast(Context& context, CastKind kind, const Expr* operand, const Type
   return cast;
 }
 
-const Expr* make_conversion(Context& context, const Expr* value, const Type* type, Location cast_at) {
+const Expr* make_conversion(Context& context, const Expr* value, const Type* type,
+                            Location cast_at) {
   const auto* constant = value->as<IntegerConstant>();
   if (constant && type->is_integer()) {
     auto* result = context.arena.make<IntegerConstant>(*constant);
@@ -64,7 +65,8 @@ const Expr* make_conversion(Context& context, const Expr* value, const Type* typ
     }
     return result;
   }
-  Cast* cast = make_cast(context, type->is_void() ? CastKind::discard : CastKind::convert, value, type);
+  Cast* cast =
+      make_cast(context, type->is_void() ? CastKind::discard : CastKind::convert, value, type);
   if (cast_at) {
     cast->is_explicit = true;
     cast->is_parenthesized = false;
@@ -115,7 +117,8 @@ bool differ_only_in_nested_qualifiers(const Type* a, const Type* b) {
   return a->canonical() == b->canonical();
 }
 
-void check_pointer_conversion(Context& context, const Expr* value, const Type* type, Purpose purpose) {
+void check_pointer_conversion(Context& context, const Expr* value, const Type* type,
+                              Purpose purpose) {
   const Type* to = type->pointee();
   const Type* from = value->type->pointee();
   if (to == from) return;
@@ -147,7 +150,8 @@ void check_constant_conversion(Context& context, const Expr* value, const Type* 
     return;
   }
   context.report(value->location, constant_changes, value->type, type,
-                 to_decimal(constant->value, value->type), to_decimal(wrap(constant->value, type), type));
+                 to_decimal(constant->value, value->type),
+                 to_decimal(wrap(constant->value, type), type));
 }
 
 bool fits_transparent_member(const Expr* value, const Type* member) {
@@ -159,7 +163,8 @@ bool fits_transparent_member(const Expr* value, const Type* member) {
           are_compatible_unqualified(member->pointee(), value->type->pointee()));
 }
 
-const Expr* convert_to_union(Context& context, const Expr* value, const Type* type, bool is_transparent) {
+const Expr* convert_to_union(Context& context, const Expr* value, const Type* type,
+                             bool is_transparent) {
   for (const types::Member& member : type->record()->members()) {
     if (is_transparent ? fits_transparent_member(value, member.type)
                        : are_compatible_unqualified(member.type, value->type)) {
@@ -220,8 +225,10 @@ Variable* variable_of(const Expr* expr) {
 
 void mark_address_taken(const Expr* lvalue) {
   while (const auto* access = lvalue->as<MemberAccess>()) lvalue = access->base;
-  if (const auto* reference = lvalue->as<VariableRef>()) reference->variable->is_address_taken = true;
-  if (const auto* literal = lvalue->as<CompoundLiteral>()) literal->variable->is_address_taken = true;
+  if (const auto* reference = lvalue->as<VariableRef>())
+    reference->variable->is_address_taken = true;
+  if (const auto* literal = lvalue->as<CompoundLiteral>())
+    literal->variable->is_address_taken = true;
 }
 
 bool is_null_pointer_constant(const Expr* value) {
@@ -283,7 +290,8 @@ const Expr* promote(Context& context, const Expr* expr) {
 }
 
 const Type* promoted_argument_type(Context& context, const Type* type) {
-  return type->is_floating() && type->size() < 8 ? context.double_type : promoted_type(context, type);
+  return type->is_floating() && type->size() < 8 ? context.double_type
+                                                 : promoted_type(context, type);
 }
 
 const Expr* promote_argument(Context& context, const Expr* expr) {
@@ -322,7 +330,8 @@ const Expr* discard(Context& context, const Expr* expr) {
                        : value_of(context, expr);
 }
 
-const Expr* convert_implicitly(Context& context, const Expr* expr, const Type* type, Purpose purpose) {
+const Expr* convert_implicitly(Context& context, const Expr* expr, const Type* type,
+                               Purpose purpose) {
   const Expr* value = value_of(context, expr);
   const Type* from = value->type;
   if (from->canonical() == type->canonical() && !from->is_void()) return value;
@@ -346,8 +355,9 @@ const Expr* convert_implicitly(Context& context, const Expr* expr, const Type* t
     const bool is_transparent =
         purpose == Purpose::passing && type->is_record() && type->record()->is_transparent_union;
     const Expr* result = is_transparent ? convert_to_union(context, value, type, true) : nullptr;
-    return result ? result
-                  : context.fail(value->location, incompatible_types, describe(purpose, type, from));
+    return result
+               ? result
+               : context.fail(value->location, incompatible_types, describe(purpose, type, from));
   }
   return convert(context, value, type);
 }
@@ -363,7 +373,8 @@ const Expr* explicit_cast(Context& context, Location at, const Type* type, const
   const Type* from = value->type;
   if (type->is_record()) {
     if (type->canonical() == from->canonical()) return make_conversion(context, value, type, at);
-    const Expr* result = type->record()->is_union ? convert_to_union(context, value, type, false) : nullptr;
+    const Expr* result =
+        type->record()->is_union ? convert_to_union(context, value, type, false) : nullptr;
     if (result) return result;
   }
   if (!type->is_scalar() || !from->is_scalar() || (type->is_pointer() && from->is_floating()) ||

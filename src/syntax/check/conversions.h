@@ -26,7 +26,8 @@ const Expr* discard(Context& context, const Expr* expr);
 
 enum class Purpose : uint8_t { assigning, initializing, passing, returning };
 // The value of `expr` converted as if by assignment (C17 6.5.16.1).
-const Expr* convert_implicitly(Context& context, const Expr* expr, const Type* type, Purpose purpose);
+const Expr* convert_implicitly(Context& context, const Expr* expr, const Type* type,
+                               Purpose purpose);
 const Expr* explicit_cast(Context& context, Location at, const Type* type, const Expr* expr);
 
 bool is_null_pointer_constant(const Expr* value);

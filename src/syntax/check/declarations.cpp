@@ -16,10 +16,13 @@ namespace {
 
 constexpr Error<Name> redefinition{"redefinition of '{}'"};
 constexpr Error<Name> different_kind{"redefinition of '{}' as different kind of symbol"};
-constexpr Error<TypeName, TypeName> different_typedef{"typedef redefinition with different types ({} vs {})"};
+constexpr Error<TypeName, TypeName> different_typedef{
+    "typedef redefinition with different types ({} vs {})"};
 constexpr Error<Name, TypeName, TypeName> conflicting_types{"conflicting types for '{}': {} vs {}"};
-constexpr Error<Name> static_after_external{"static declaration of '{}' follows non-static declaration"};
-constexpr Error<Name> external_after_static{"non-static declaration of '{}' follows static declaration"};
+constexpr Error<Name> static_after_external{
+    "static declaration of '{}' follows non-static declaration"};
+constexpr Error<Name> external_after_static{
+    "non-static declaration of '{}' follows static declaration"};
 constexpr Error<> conflicting_label{"conflicting asm label"};
 constexpr Note<> previous_definition{"previous definition is here"};
 constexpr Note<> previous_declaration{"previous declaration is here"};
@@ -30,13 +33,16 @@ constexpr Error<> global_register{"global register variables are not supported"}
 constexpr Error<> initialized_local_extern{
     "declaration of block scope identifier with linkage cannot have an initializer"};
 constexpr Error<> automatic_address_space{"automatic variable qualified with an address space"};
-constexpr Error<> unsized_array{"definition of variable with array type needs an explicit size or an initializer"};
+constexpr Error<> unsized_array{
+    "definition of variable with array type needs an explicit size or an initializer"};
 constexpr Error<Name> constexpr_without_value{"constexpr variable '{}' must be initialized"};
 constexpr Error<> not_constant{"initializer element is not a compile-time constant"};
 constexpr Error<uint64_t> data_too_large{"initialized data is limited to {} MiB in one variable"};
-constexpr Error<> flexible_automatic{"initialization of a flexible array member needs static storage"};
+constexpr Error<> flexible_automatic{
+    "initialization of a flexible array member needs static storage"};
 constexpr Error<std::string_view> unknown_register{"unknown register name '{}' in asm"};
-constexpr Warning<> initialized_extern{"extern-initializer", "'extern' variable has an initializer"};
+constexpr Warning<> initialized_extern{"extern-initializer",
+                                       "'extern' variable has an initializer"};
 constexpr Warning<> automatic_label{"", "ignored asm label on automatic variable"};
 
 template <class T>
@@ -48,7 +54,8 @@ T* make_declaration(Context& context, const Declarator& declarator) {
 }
 
 bool has_linkage(const Binding& binding) {
-  return binding.kind == Binding::Kind::declaration && binding.declaration->linkage != Linkage::none;
+  return binding.kind == Binding::Kind::declaration &&
+         binding.declaration->linkage != Linkage::none;
 }
 
 // The earlier declaration that one with linkage refers to. Reports what stands in its way.
@@ -57,21 +64,25 @@ T* find_earlier(Context& context, const Declarator& declarator) {
   const Name name = declarator.name;
   const Binding* binding = context.scopes.find_in_current(name);
   if (binding && !has_linkage(*binding)) {
-    context.report(declarator.location, binding->kind == Binding::Kind::declaration ? redefinition : different_kind, name)
+    context
+        .report(declarator.location,
+                binding->kind == Binding::Kind::declaration ? redefinition : different_kind, name)
         .note(binding->location, previous_definition);
     return nullptr;
   }
   Declaration* earlier = binding ? binding->declaration : find_linked(context, name);
   if (earlier && !earlier->as<T>()) {
-    context.report(declarator.location, different_kind, name).note(earlier->location, previous_definition);
+    context.report(declarator.location, different_kind, name)
+        .note(earlier->location, previous_definition);
   }
   return earlier ? earlier->as<T>() : nullptr;
 }
 
 bool merge_type(Context& context, Declaration& earlier, const Declarator& declarator) {
   if (!earlier.type || !are_compatible(earlier.type, declarator.type)) {
-    context.report(declarator.location, conflicting_types, declarator.name, declarator.type,
-                   earlier.type ? earlier.type : context.error_type)
+    context
+        .report(declarator.location, conflicting_types, declarator.name, declarator.type,
+                earlier.type ? earlier.type : context.error_type)
         .note(earlier.location, previous_declaration);
     return false;
   }
@@ -81,11 +92,15 @@ bool merge_type(Context& context, Declaration& earlier, const Declarator& declar
   return true;
 }
 
-void merge_linkage(Context& context, const Declaration& earlier, Location at, StorageClass storage) {
+void merge_linkage(Context& context, const Declaration& earlier, Location at,
+                   StorageClass storage) {
   if (storage == StorageClass::static_ && earlier.linkage == Linkage::external) {
-    context.report(at, static_after_external, earlier.name).note(earlier.location, previous_declaration);
-  } else if (storage == StorageClass::none && earlier.linkage == Linkage::internal && earlier.as<Variable>()) {
-    context.report(at, external_after_static, earlier.name).note(earlier.location, previous_declaration);
+    context.report(at, static_after_external, earlier.name)
+        .note(earlier.location, previous_declaration);
+  } else if (storage == StorageClass::none && earlier.linkage == Linkage::internal &&
+             earlier.as<Variable>()) {
+    context.report(at, external_after_static, earlier.name)
+        .note(earlier.location, previous_declaration);
   }
 }
 
@@ -116,7 +131,8 @@ void bind_unlinked(Context& context, Variable& variable) {
 void set_symbol_name(Context& context, Declaration& declaration, const Declarator& declarator) {
   if (declarator.asm_label.empty()) return;
   const std::string_view earlier = declaration.rare->symbol_name;
-  if (!earlier.empty() && earlier != declarator.asm_label) context.report(declarator.location, conflicting_label);
+  if (!earlier.empty() && earlier != declarator.asm_label)
+    context.report(declarator.location, conflicting_label);
   edit_rare(context, declaration).symbol_name = declarator.asm_label;
 }
 
@@ -127,7 +143,8 @@ void mark_defined(Context& context, Declaration& declaration, Location at) {
 }
 
 // C17 6.7.4, or the older GNU rule.
-void update_inline_state(Context& context, Function& function, const Specifiers& specifiers, bool is_definition) {
+void update_inline_state(Context& context, Function& function, const Specifiers& specifiers,
+                         bool is_definition) {
   const bool is_extern = specifiers.storage == StorageClass::extern_;
   function.is_inline |= specifiers.is_inline;
   function.is_gnu_inline |= context.language.gnu89_inline;
@@ -137,14 +154,16 @@ void update_inline_state(Context& context, Function& function, const Specifiers&
     function.has_other_declaration = true;
   }
   if (is_definition) function.is_defined_extern_inline = specifiers.is_inline && is_extern;
-  function.is_inline_only =
-      function.linkage == Linkage::external && function.is_defined &&
-      (function.is_gnu_inline ? function.is_defined_extern_inline && !function.has_plain_inline_declaration
-                              : !function.has_other_declaration);
+  function.is_inline_only = function.linkage == Linkage::external && function.is_defined &&
+                            (function.is_gnu_inline ? function.is_defined_extern_inline &&
+                                                          !function.has_plain_inline_declaration
+                                                    : !function.has_other_declaration);
 }
 
 // GNU C lets an `extern inline` body be replaced by a real one.
-bool is_replaceable(const Function& function) { return function.is_gnu_inline && function.is_inline_only; }
+bool is_replaceable(const Function& function) {
+  return function.is_gnu_inline && function.is_inline_only;
+}
 
 Function* make_function(Context& context, const Declarator& declarator, StorageClass storage) {
   auto* function = make_declaration<Function>(context, declarator);
@@ -238,7 +257,8 @@ Variable* declare_local_variable(Context& context, const Specifiers& specifiers,
     mark_defined(context, *variable, at);
     return variable;
   }
-  if (variable->type && variable->type->qualifiers().address_space) context.report(at, automatic_address_space);
+  if (variable->type && variable->type->qualifiers().address_space)
+    context.report(at, automatic_address_space);
   variable->is_register = specifiers.storage == StorageClass::register_;
   if (!declarator.asm_label.empty() && !variable->is_register) {
     context.report(at, automatic_label);
@@ -258,7 +278,8 @@ void report_redefinition(Context& context, Location at, Name name, Location earl
 }
 
 Declaration* find_linked(Context& context, Name name) {
-  if (const Binding* binding = context.scopes.find_in_file(name); binding && has_linkage(*binding)) {
+  if (const Binding* binding = context.scopes.find_in_file(name);
+      binding && has_linkage(*binding)) {
     return binding->declaration;
   }
   if (context.hidden_declarations.empty()) return nullptr;
@@ -272,9 +293,12 @@ RareAttributes& edit_rare(Context& context, Declaration& declaration) {
   return *rare;
 }
 
-std::span<const types::DeclTag> with_decl_tag(Context& context, std::span<const types::DeclTag> tags,
+std::span<const types::DeclTag> with_decl_tag(Context& context,
+                                              std::span<const types::DeclTag> tags,
                                               types::DeclTag tag) {
-  const auto is_same = [&](const types::DeclTag& each) { return each.index == tag.index && each.text == tag.text; };
+  const auto is_same = [&](const types::DeclTag& each) {
+    return each.index == tag.index && each.text == tag.text;
+  };
   if (std::any_of(tags.begin(), tags.end(), is_same)) return tags;
   std::vector<types::DeclTag> all(tags.begin(), tags.end());
   all.push_back(tag);
@@ -307,7 +331,8 @@ void add_static_variable(Context& context, Variable& variable) {
   context.variables.push_back(&variable);
 }
 
-void define_alias(Context& context, Declaration& declaration, std::string_view target, Location at) {
+void define_alias(Context& context, Declaration& declaration, std::string_view target,
+                  Location at) {
   mark_defined(context, declaration, declaration.location);
   context.aliases.push_back({&declaration, target, at});
 }
@@ -319,14 +344,16 @@ void declare_typedef(Context& context, const Declarator& declarator) {
   const Attributes attributes = applicable(context, declarator.attributes, subject::typedef_);
   if (!attributes.empty()) {
     alignment = requested_alignment(attributes);
-    if (find(attributes, AttributeKind::transparent_union) && type->is_record() && type->record()->is_union) {
+    if (find(attributes, AttributeKind::transparent_union) && type->is_record() &&
+        type->record()->is_union) {
       const_cast<types::RecordType*>(type->record())->is_transparent_union = true;
     }
   }
 
   if (const Binding* earlier = context.scopes.find_in_current(name)) {
     if (earlier->kind != Binding::Kind::typedef_) {
-      context.report(declarator.location, different_kind, name).note(earlier->location, previous_definition);
+      context.report(declarator.location, different_kind, name)
+          .note(earlier->location, previous_definition);
     } else if (!are_same(earlier->type, type)) {
       context.report(declarator.location, different_typedef, type, earlier->type->inner())
           .note(earlier->location, previous_definition);
@@ -348,8 +375,8 @@ void declare_typedef(Context& context, const Declarator& declarator) {
   context.scopes.bind(name, binding);
 }
 
-Function* declare_function(Context& context, const Specifiers& specifiers, const Declarator& declarator,
-                           bool is_definition) {
+Function* declare_function(Context& context, const Specifiers& specifiers,
+                           const Declarator& declarator, bool is_definition) {
   const StorageClass storage = specifiers.storage;
   if (storage >= StorageClass::auto_ || specifiers.is_constexpr ||
       (storage == StorageClass::static_ && !context.scopes.is_file_scope())) {
@@ -395,20 +422,25 @@ Variable* make_parameter(Context& context, Location at, const Type* type) {
   return parameter;
 }
 
-const Type* old_style_function_type(Context& context, const Declarator& declarator, std::span<Variable* const> parameters) {
+const Type* old_style_function_type(Context& context, const Declarator& declarator,
+                                    std::span<Variable* const> parameters) {
   const Declaration* earlier = find_linked(context, declarator.name);
-  const types::FunctionType* prototype = earlier && earlier->type ? earlier->type->function() : nullptr;
+  const types::FunctionType* prototype =
+      earlier && earlier->type ? earlier->type->function() : nullptr;
   const auto declared = prototype ? prototype->parameters() : std::span<const Type* const>();
   std::vector<const Type*> types;
   for (const Variable* parameter : parameters) {
-    const bool is_as_declared = types.size() < declared.size() && are_compatible_unqualified(declared[types.size()], parameter->type);
-    types.push_back(is_as_declared ? parameter->type : promoted_argument_type(context, parameter->type));
+    const bool is_as_declared = types.size() < declared.size() &&
+                                are_compatible_unqualified(declared[types.size()], parameter->type);
+    types.push_back(is_as_declared ? parameter->type
+                                   : promoted_argument_type(context, parameter->type));
   }
   types::FunctionFlags flags = declarator.type->function()->flags();
   return context.types.function(declarator.type->function()->result(), types, flags);
 }
 
-Variable* declare_parameter(Context& context, const Specifiers& specifiers, const Declarator& declarator) {
+Variable* declare_parameter(Context& context, const Specifiers& specifiers,
+                            const Declarator& declarator) {
   if (specifiers.storage != StorageClass::none && specifiers.storage != StorageClass::register_) {
     context.report(specifiers.location, bad_storage, "parameter");
   }
@@ -421,21 +453,24 @@ Variable* declare_parameter(Context& context, const Specifiers& specifiers, cons
   return parameter;
 }
 
-Variable* declare_variable(Context& context, const Specifiers& specifiers, const Declarator& declarator,
-                           bool has_initializer) {
+Variable* declare_variable(Context& context, const Specifiers& specifiers,
+                           const Declarator& declarator, bool has_initializer) {
   if (specifiers.is_inline) context.report(specifiers.location, inline_variable);
   if (specifiers.is_constexpr && !has_initializer) {
     context.report(declarator.location, constexpr_without_value, declarator.name);
   }
-  const bool is_linked = context.scopes.is_file_scope() || specifiers.storage == StorageClass::extern_;
-  Variable* variable = is_linked ? declare_linked_variable(context, specifiers, declarator, has_initializer)
-                                 : declare_local_variable(context, specifiers, declarator, has_initializer);
+  const bool is_linked =
+      context.scopes.is_file_scope() || specifiers.storage == StorageClass::extern_;
+  Variable* variable =
+      is_linked ? declare_linked_variable(context, specifiers, declarator, has_initializer)
+                : declare_local_variable(context, specifiers, declarator, has_initializer);
   variable->has_initializer |= has_initializer;
   variable->is_constexpr = specifiers.is_constexpr;
   return variable;
 }
 
-void initialize_variable(Context& context, Variable& variable, const Initializer& initializer, uint64_t size) {
+void initialize_variable(Context& context, Variable& variable, const Initializer& initializer,
+                         uint64_t size) {
   if (variable.storage != Storage::static_) {
     if (size > variable.type->size()) context.report(variable.location, flexible_automatic);
     variable.initializer = context.arena.make<Initializer>(initializer);

@@ -40,23 +40,26 @@ struct Declarator {
 };
 
 void declare_typedef(Context& context, const Declarator& declarator);
-Function* declare_function(Context& context, const Specifiers& specifiers, const Declarator& declarator,
-                           bool is_definition);
+Function* declare_function(Context& context, const Specifiers& specifiers,
+                           const Declarator& declarator, bool is_definition);
 // Declares `int name()`, or a library function of a known type, for a call that needs it.
 Function* declare_implicitly(Context& context, Location at, Name name, const Type* type);
 // The type is adjusted already. Gives null if there is nothing to remember.
-Variable* declare_parameter(Context& context, const Specifiers& specifiers, const Declarator& declarator);
+Variable* declare_parameter(Context& context, const Specifiers& specifiers,
+                            const Declarator& declarator);
 
 Variable* make_parameter(Context& context, Location at, const Type* type);
 // The type of a definition `f(a, b) char a, b; {...}`: that of an earlier prototype which has the
 // parameters' own types, or else one without a prototype whose parameters are promoted.
-const Type* old_style_function_type(Context& context, const Declarator& declarator, std::span<Variable* const> parameters);
+const Type* old_style_function_type(Context& context, const Declarator& declarator,
+                                    std::span<Variable* const> parameters);
 
 // The initializer may mention the variable, so it is declared first, and finished afterwards.
-Variable* declare_variable(Context& context, const Specifiers& specifiers, const Declarator& declarator,
-                           bool has_initializer);
+Variable* declare_variable(Context& context, const Specifiers& specifiers,
+                           const Declarator& declarator, bool has_initializer);
 // `size` is the extent of the initializer, which may go past the type.
-void initialize_variable(Context& context, Variable& variable, const Initializer& initializer, uint64_t size);
+void initialize_variable(Context& context, Variable& variable, const Initializer& initializer,
+                         uint64_t size);
 
 void define_alias(Context& context, Declaration& declaration, std::string_view target, Location at);
 void add_static_variable(Context& context, Variable& variable);
@@ -65,7 +68,8 @@ void add_static_variable(Context& context, Variable& variable);
 Declaration* find_linked(Context& context, Name name);
 RareAttributes& edit_rare(Context& context, Declaration& declaration);
 void add_decl_tag(Context& context, Declaration& declaration, types::DeclTag tag);
-std::span<const types::DeclTag> with_decl_tag(Context& context, std::span<const types::DeclTag> tags,
+std::span<const types::DeclTag> with_decl_tag(Context& context,
+                                              std::span<const types::DeclTag> tags,
                                               types::DeclTag tag);
 // Whether variables of this type may go unused.
 bool is_unused_allowed(const Type* type);

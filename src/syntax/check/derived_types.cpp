@@ -10,13 +10,15 @@ namespace {
 constexpr Error<TypeName> length_not_integer{"size of array has non-integer type {}"};
 constexpr Error<> negative_length{"array has a negative size"};
 constexpr Error<> array_too_large{"array is too large"};
-constexpr Error<> variable_length_at_file_scope{"variable length array declaration not allowed at file scope"};
+constexpr Error<> variable_length_at_file_scope{
+    "variable length array declaration not allowed at file scope"};
 constexpr Error<TypeName> array_of_functions{"array of functions of type {}"};
 constexpr Error<TypeName> incomplete_element{"array has incomplete element type {}"};
 constexpr Error<TypeName, uint64_t, uint32_t> overaligned_element{
     "size of array element of type {} ({} bytes) is not a multiple of its alignment ({} bytes)"};
 constexpr Error<TypeName> bad_result{"function cannot return type {}"};
-constexpr Error<TypeName> cannot_deduce{"cannot deduce this declarator's type from an initializer of type {}"};
+constexpr Error<TypeName> cannot_deduce{
+    "cannot deduce this declarator's type from an initializer of type {}"};
 constexpr Error<TypeName> bad_restrict{"restrict requires a pointer ({} is invalid)"};
 constexpr Error<TypeName> bad_atomic{"_Atomic cannot be applied to type {}"};
 

@@ -26,7 +26,8 @@ const Type* adjust_parameter_type(Context& context, const Type* type);
 
 [[noreturn]] void refuse_depth(Location at);
 inline void check_depth(Location at, const Type* type) {
-  if (type->depth() > types::max_type_depth) [[unlikely]] refuse_depth(at);
+  if (type->depth() > types::max_type_depth) [[unlikely]]
+    refuse_depth(at);
 }
 
 }  // namespace osmia::syntax

@@ -12,13 +12,18 @@ using types::EnumType;
 namespace {
 
 constexpr Error<TypeName> bad_underlying_type{"non-integral type {} is an invalid underlying type"};
-constexpr Error<TypeName> different_underlying_type{"enumeration redeclared with different underlying type {}"};
-constexpr Error<TypeName> not_representable{"enumerator value is not representable in the underlying type {}"};
+constexpr Error<TypeName> different_underlying_type{
+    "enumeration redeclared with different underlying type {}"};
+constexpr Error<TypeName> not_representable{
+    "enumerator value is not representable in the underlying type {}"};
 constexpr Error<> too_large{"enumerator value does not fit in 64 bits"};
 constexpr Error<> empty_enum{"use of empty enum"};
-constexpr Warning<> too_wide{"enum-too-large", "enumeration values exceed range of largest integer"};
+constexpr Warning<> too_wide{"enum-too-large",
+                             "enumeration values exceed range of largest integer"};
 
-bool fits(Int128 value, const Type* type) { return static_cast<Int128>(wrap(value, type)) == value; }
+bool fits(Int128 value, const Type* type) {
+  return static_cast<Int128>(wrap(value, type)) == value;
+}
 
 }  // namespace
 
@@ -41,8 +46,9 @@ const Expr* make_enumerator(Context& context, Location at, const Binding& bindin
 
   IntegerConstant* constant = nullptr;
   if (builder) {
-    constant = context.make_integer(at, builder->type_of(binding.position),
-                                    context.enumerator_stack[builder->start_ + binding.position].value);
+    constant =
+        context.make_integer(at, builder->type_of(binding.position),
+                             context.enumerator_stack[builder->start_ + binding.position].value);
   } else if (binding.position < enumeration.enumerators().size()) {
     const Type* type = enumeration.has_int_enumerators ? context.int_type
                        : enumeration.has_fixed_type    ? static_cast<const Type*>(&enumeration)
@@ -75,7 +81,8 @@ const Type* EnumBuilder::type_of(uint32_t position) const {
   return found == other_types_.end() ? context_.int_type : found->second;
 }
 
-void EnumBuilder::add(Location at, Name name, UInt128 bits, const Type* type, Attributes attributes) {
+void EnumBuilder::add(Location at, Name name, UInt128 bits, const Type* type,
+                      Attributes attributes) {
   auto value = static_cast<Int128>(bits);
   const auto position = static_cast<uint32_t>(enumerators_.size());
   if (type_.has_fixed_type) {
@@ -86,7 +93,8 @@ void EnumBuilder::add(Location at, Name name, UInt128 bits, const Type* type, At
     context_.report(at, too_large);
     value = 0;
   } else {
-    if (type->size() > 8 || !fits(value, type)) type = value > INT64_MAX ? context_.size_type : context_.long_type;
+    if (type->size() > 8 || !fits(value, type))
+      type = value > INT64_MAX ? context_.size_type : context_.long_type;
     other_types_.emplace(position, type);
   }
   last_ = value;
@@ -101,7 +109,8 @@ void EnumBuilder::add(Location at, Name name, UInt128 bits, const Type* type, At
   }
   Binding binding(Binding::Kind::enumerator, &type_, at, position);
   if (!attributes.empty()) {
-    binding.is_deprecated = find(applicable(context_, attributes, subject::enumerator), AttributeKind::deprecated);
+    binding.is_deprecated =
+        find(applicable(context_, attributes, subject::enumerator), AttributeKind::deprecated);
   }
   context_.scopes.bind(name, binding);
 }
@@ -123,11 +132,13 @@ void EnumBuilder::finish(Attributes attributes) {
   if (enumerators_.empty()) context_.report(type_.location, empty_enum);
   const Type* underlying = type_.inner();
   if (!type_.has_fixed_type) {
-    underlying = best_type(context_.language.short_enums || find(attributes, AttributeKind::packed));
+    underlying =
+        best_type(context_.language.short_enums || find(attributes, AttributeKind::packed));
     type_.has_int_enumerators = other_types_.empty();
   }
   if (!attributes.empty()) {
-    if (const Type* sized = apply_type_attributes(context_, underlying, attributes); sized->integer()) {
+    if (const Type* sized = apply_type_attributes(context_, underlying, attributes);
+        sized->integer()) {
       underlying = sized->integer();
     }
     attributes = applicable(context_, attributes, subject::enumeration);

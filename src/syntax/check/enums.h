@@ -7,7 +7,8 @@
 namespace osmia::syntax {
 
 // Gives an enum the underlying type that follows its name.
-void fix_underlying_type(Context& context, Location at, types::EnumType& type, const Type* underlying);
+void fix_underlying_type(Context& context, Location at, types::EnumType& type,
+                         const Type* underlying);
 
 const Expr* make_enumerator(Context& context, Location at, const Binding& binding);
 

@@ -20,25 +20,32 @@ constexpr Warning<> assignment_as_condition{
 constexpr Warning<std::string_view> comparison_first{
     "parentheses", "'{}' has lower precedence than the comparison, which is evaluated first"};
 constexpr Warning<> and_within_or{"logical-op-parentheses", "'&&' within '||'"};
-constexpr Warning<char, std::string_view> bitwise_within_bitwise{"bitwise-op-parentheses", "'{}' within '{}'"};
+constexpr Warning<char, std::string_view> bitwise_within_bitwise{"bitwise-op-parentheses",
+                                                                 "'{}' within '{}'"};
 constexpr Warning<std::string_view, char> sum_within_shift{
-    "shift-op-parentheses", "operator '{}' has lower precedence than '{}', which is evaluated first"};
+    "shift-op-parentheses",
+    "operator '{}' has lower precedence than '{}', which is evaluated first"};
 constexpr Warning<> not_before_comparison{
-    "logical-not-parentheses", "logical not is only applied to the left hand side of this comparison"};
-constexpr Warning<TypeName, TypeName> sign_compare{"sign-compare",
-                                                   "comparison of integers of different signs: {} and {}"};
-constexpr Warning<> string_compare{"string-compare", "result of comparison against a string literal is unspecified"};
-constexpr Warning<std::string_view> self_comparison{"tautological-compare", "self-comparison always evaluates to {}"};
-constexpr Warning<Name> array_is_true{"pointer-bool-conversion", "address of array '{}' will always evaluate to 'true'"};
+    "logical-not-parentheses",
+    "logical not is only applied to the left hand side of this comparison"};
+constexpr Warning<TypeName, TypeName> sign_compare{
+    "sign-compare", "comparison of integers of different signs: {} and {}"};
+constexpr Warning<> string_compare{"string-compare",
+                                   "result of comparison against a string literal is unspecified"};
+constexpr Warning<std::string_view> self_comparison{"tautological-compare",
+                                                    "self-comparison always evaluates to {}"};
+constexpr Warning<Name> array_is_true{"pointer-bool-conversion",
+                                      "address of array '{}' will always evaluate to 'true'"};
 constexpr Warning<std::string_view> by_zero{"division-by-zero", "{} by zero is undefined"};
 constexpr Warning<> shift_too_far{"shift-count-overflow", "shift count >= width of type"};
 constexpr Warning<> shift_negative{"shift-count-negative", "shift count is negative"};
-constexpr Warning<TypeName> self_assignment{"self-assign", "explicitly assigning value of variable of type {} to itself"};
+constexpr Warning<TypeName> self_assignment{
+    "self-assign", "explicitly assigning value of variable of type {} to itself"};
 constexpr Warning<std::string, TypeName> past_the_end{
     "array-bounds", "array index {} is past the end of the array (that has type {})"};
 constexpr Warning<> char_subscript{"char-subscripts", "array subscript is of type 'char'"};
-constexpr Warning<Name> stack_address{"return-stack-address",
-                                      "address of stack memory associated with local variable '{}' returned"};
+constexpr Warning<Name> stack_address{
+    "return-stack-address", "address of stack memory associated with local variable '{}' returned"};
 constexpr Warning<Name, std::string> deprecated{"deprecated-declarations", "'{}' is deprecated{}"};
 
 bool is_from_macro(Location at) { return Sources::is_from_macro(at); }
@@ -70,7 +77,8 @@ bool is_truth_value(const Expr* expr) {
 // The part of an expression whose value is computed for nothing, if that deserves a warning.
 const Expr* wasted_part(const Expr* expr) {
   expr = as_written(expr);
-  if (expr->type->is_void() || is_error(expr) || expr->type->qualifiers().is_volatile) return nullptr;
+  if (expr->type->is_void() || is_error(expr) || expr->type->qualifiers().is_volatile)
+    return nullptr;
   switch (expr->kind) {
     case ExprKind::integer_constant:
     case ExprKind::floating_constant:
@@ -91,8 +99,10 @@ const Expr* wasted_part(const Expr* expr) {
     }
     case ExprKind::call: {
       const Function* function = expr->to<Call>().function;
-      return function && (function->warns_if_unused_result || function->is_pure || function->is_const)
-                 ? expr : nullptr;
+      return function &&
+                     (function->warns_if_unused_result || function->is_pure || function->is_const)
+                 ? expr
+                 : nullptr;
     }
     default: return nullptr;
   }
@@ -102,15 +112,19 @@ const Expr* wasted_part(const Expr* expr) {
 bool may_be_negative(const Expr* expr) {
   expr = as_written(expr);
   if (!expr->type->is_signed() || expr->type->is_enum() || bit_field_of(expr)) return false;
-  if (const auto* constant = expr->as<IntegerConstant>()) return is_negative(constant->value, expr->type);
+  if (const auto* constant = expr->as<IntegerConstant>())
+    return is_negative(constant->value, expr->type);
   if (const auto* binary = expr->as<Binary>()) {
-    return binary->op <= BinaryOp::multiply && (may_be_negative(binary->right) || may_be_negative(binary->left));
+    return binary->op <= BinaryOp::multiply &&
+           (may_be_negative(binary->right) || may_be_negative(binary->left));
   }
   if (const Variable* variable = variable_of(expr)) return !variable->type->qualifiers().is_const;
-  return expr->as<MemberAccess>() || expr->as<Subscript>() || expr->as<Dereference>() || expr->as<Call>();
+  return expr->as<MemberAccess>() || expr->as<Subscript>() || expr->as<Dereference>() ||
+         expr->as<Call>();
 }
 
-void warn_about_signs(Context& context, Location at, BinaryOp op, const Expr* left, const Expr* right) {
+void warn_about_signs(Context& context, Location at, BinaryOp op, const Expr* left,
+                      const Expr* right) {
   if (!left->type->is_integer() || !right->type->is_integer() ||
       left->type->is_signed() == right->type->is_signed() ||
       common_type(context, left->type, right->type)->is_signed()) {
@@ -121,7 +135,8 @@ void warn_about_signs(Context& context, Location at, BinaryOp op, const Expr* le
   if (signed_side->as<IntegerConstant>() && unsigned_side->as<IntegerConstant>()) return;
   // Equality is safe when the unsigned side cannot reach the top bit.
   const bool is_equality = op == BinaryOp::equal || op == BinaryOp::not_equal;
-  const bool is_full_range = as_written(unsigned_side)->is_lvalue && !as_written(unsigned_side)->type->is_enum() &&
+  const bool is_full_range = as_written(unsigned_side)->is_lvalue &&
+                             !as_written(unsigned_side)->type->is_enum() &&
                              !as_written(unsigned_side)->type->qualifiers().is_const &&
                              !bit_field_of(as_written(unsigned_side)) &&
                              unsigned_side->type->size() >= signed_side->type->size();
@@ -155,7 +170,8 @@ void note_discarded(Context& context, const Expr* expr) {
   if (call && call->function->warns_if_unused_result) {
     context.report(at, unused_result, call->function->name);
   } else if (!is_from_macro(at) && !is_from_macro(expr->location)) {
-    context.report(at, wasted == expr && is_bare_comparison(expr) ? unused_comparison : unused_value);
+    context.report(at,
+                   wasted == expr && is_bare_comparison(expr) ? unused_comparison : unused_value);
   }
 }
 
@@ -173,37 +189,44 @@ void warn_about_condition(Context& context, const Expr* test) {
   }
 }
 
-void warn_about_precedence(Context& context, const lex::Token& op, const Expr* left, const Expr* right) {
-  const bool is_bitwise = op.is(TokenKind::amp) || op.is(TokenKind::pipe) || op.is(TokenKind::caret);
-  if (is_bitwise && is_bare_comparison(left) != is_bare_comparison(right) && !is_bare_bitwise(left) &&
-      !is_bare_bitwise(right)) {
+void warn_about_precedence(Context& context, const lex::Token& op, const Expr* left,
+                           const Expr* right) {
+  const bool is_bitwise =
+      op.is(TokenKind::amp) || op.is(TokenKind::pipe) || op.is(TokenKind::caret);
+  if (is_bitwise && is_bare_comparison(left) != is_bare_comparison(right) &&
+      !is_bare_bitwise(left) && !is_bare_bitwise(right)) {
     context.report(op.location, comparison_first, op.spelling());
   }
   for (const Expr* operand : {left, right}) {
     const auto* binary = bare<Binary>(operand);
     if (binary && (op.is(TokenKind::less_less) || op.is(TokenKind::greater_greater)) &&
         binary->op <= BinaryOp::subtract) {
-      context.report(binary->location, sum_within_shift, op.spelling(), binary->op == BinaryOp::add ? '+' : '-');
+      context.report(binary->location, sum_within_shift, op.spelling(),
+                     binary->op == BinaryOp::add ? '+' : '-');
     }
     if (is_from_macro(op.location)) continue;
     if (binary && is_bitwise && !op.is(TokenKind::amp) &&
-        (binary->op == BinaryOp::bit_and || (binary->op == BinaryOp::bit_xor && op.is(TokenKind::pipe)))) {
-      context.report(binary->location, bitwise_within_bitwise, binary->op == BinaryOp::bit_and ? '&' : '^',
-                     op.spelling());
+        (binary->op == BinaryOp::bit_and ||
+         (binary->op == BinaryOp::bit_xor && op.is(TokenKind::pipe)))) {
+      context.report(binary->location, bitwise_within_bitwise,
+                     binary->op == BinaryOp::bit_and ? '&' : '^', op.spelling());
     }
     const auto* logical = bare<Logical>(operand);
     if (logical && logical->is_and && op.is(TokenKind::pipe_pipe) &&
-        !as_written(logical->left)->as<StringLiteral>() && !as_written(logical->right)->as<StringLiteral>()) {
+        !as_written(logical->left)->as<StringLiteral>() &&
+        !as_written(logical->right)->as<StringLiteral>()) {
       context.report(logical->location, and_within_or);
     }
   }
 }
 
-void warn_about_comparison(Context& context, Location at, BinaryOp op, const Expr* left, const Expr* right) {
+void warn_about_comparison(Context& context, Location at, BinaryOp op, const Expr* left,
+                           const Expr* right) {
   const auto* negation = bare<Unary>(left);
   if (negation && negation->op == UnaryOp::logical_not && !is_truth_value(negation->operand) &&
-      (right->as<IntegerConstant>() ? right->to<IntegerConstant>().origin == IntegerConstant::Origin::literal
-                                    : as_written(right)->is_lvalue && !is_truth_value(right))) {
+      (right->as<IntegerConstant>()
+           ? right->to<IntegerConstant>().origin == IntegerConstant::Origin::literal
+           : as_written(right)->is_lvalue && !is_truth_value(right))) {
     context.report(negation->location, not_before_comparison);
   }
   if (!context.is_evaluated()) return;
@@ -215,22 +238,26 @@ void warn_about_comparison(Context& context, Location at, BinaryOp op, const Exp
     context.report(at, string_compare);
   }
   if (variable_of(left) && variable_of(left) == variable_of(right) && left->type->is_integer()) {
-    const bool holds = op == BinaryOp::equal || op == BinaryOp::less_equal || op == BinaryOp::greater_equal;
+    const bool holds =
+        op == BinaryOp::equal || op == BinaryOp::less_equal || op == BinaryOp::greater_equal;
     context.report(at, self_comparison, holds ? "true" : "false");
   }
 }
 
-void warn_about_right_operand(Context& context, Location at, BinaryOp op, const Type* type, const Expr* right) {
+void warn_about_right_operand(Context& context, Location at, BinaryOp op, const Type* type,
+                              const Expr* right) {
   const auto* constant = right->as<IntegerConstant>();
   if (!constant || !type->is_integer() || !may_run(context)) return;
   if ((op == BinaryOp::divide || op == BinaryOp::remainder) && constant->value == 0) {
     context.report(at, by_zero, op == BinaryOp::divide ? "division" : "remainder");
-  } else if ((op == BinaryOp::shift_left || op == BinaryOp::shift_right) && constant->value >= 8 * type->size()) {
+  } else if ((op == BinaryOp::shift_left || op == BinaryOp::shift_right) &&
+             constant->value >= 8 * type->size()) {
     context.report(at, is_negative(constant->value, right->type) ? shift_negative : shift_too_far);
   }
 }
 
-void warn_about_self_assignment(Context& context, Location at, const Expr* target, const Expr* value) {
+void warn_about_self_assignment(Context& context, Location at, const Expr* target,
+                                const Expr* value) {
   const Variable* variable = variable_of(target);
   if (variable && variable == variable_of(value) && context.is_evaluated() && !is_error(target) &&
       !variable->type->qualifiers().is_volatile && !is_from_macro(at) &&

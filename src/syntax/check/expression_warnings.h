@@ -14,11 +14,15 @@ void note_discarded(Context& context, const Expr* expr);
 bool may_be_constant(Context& context, const Expr* test);
 
 void warn_about_condition(Context& context, const Expr* test);
-void warn_about_precedence(Context& context, const lex::Token& op, const Expr* left, const Expr* right);
+void warn_about_precedence(Context& context, const lex::Token& op, const Expr* left,
+                           const Expr* right);
 // The operands have been promoted.
-void warn_about_comparison(Context& context, Location at, BinaryOp op, const Expr* left, const Expr* right);
-void warn_about_right_operand(Context& context, Location at, BinaryOp op, const Type* type, const Expr* right);
-void warn_about_self_assignment(Context& context, Location at, const Expr* target, const Expr* value);
+void warn_about_comparison(Context& context, Location at, BinaryOp op, const Expr* left,
+                           const Expr* right);
+void warn_about_right_operand(Context& context, Location at, BinaryOp op, const Type* type,
+                              const Expr* right);
+void warn_about_self_assignment(Context& context, Location at, const Expr* target,
+                                const Expr* value);
 void warn_about_subscript(Context& context, Location at, const Expr* pointer, const Expr* index);
 void warn_about_result(Context& context, const Expr* value);
 void warn_deprecated(Context& context, Location at, Name name, std::string_view message);

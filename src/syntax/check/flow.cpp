@@ -14,11 +14,15 @@ namespace osmia::syntax {
 namespace {
 
 constexpr Warning<> never_returns_value{"return-type", "non-void function does not return a value"};
-constexpr Warning<> may_not_return_value{"return-type", "non-void function does not return a value in all control paths"};
-constexpr Warning<> noreturn_returns{"invalid-noreturn", "function declared 'noreturn' should not return"};
-constexpr Warning<Name> uninitialized{"uninitialized", "variable '{}' is uninitialized when used here"};
+constexpr Warning<> may_not_return_value{
+    "return-type", "non-void function does not return a value in all control paths"};
+constexpr Warning<> noreturn_returns{"invalid-noreturn",
+                                     "function declared 'noreturn' should not return"};
+constexpr Warning<Name> uninitialized{"uninitialized",
+                                      "variable '{}' is uninitialized when used here"};
 constexpr Warning<Name> sometimes_uninitialized{
-    "sometimes-uninitialized", "variable '{}' is uninitialized here whenever a branch before it goes one way"};
+    "sometimes-uninitialized",
+    "variable '{}' is uninitialized here whenever a branch before it goes one way"};
 constexpr Note<Name> declared_here{"'{}' is declared here"};
 
 // A bit for each variable that is being tracked. Those past the 64th in scope are not.
@@ -48,25 +52,33 @@ struct Outcomes {
 class Flow {
  public:
   Flow(Context& context, const Function& function)
-      : context_(context), function_(function), labels_(function.label_count), bits_(function.local_count) {
+      : context_(context),
+        function_(function),
+        labels_(function.label_count),
+        bits_(function.local_count) {
     state_.is_reachable = true;
   }
 
   void run() {
     walk(*function_.body);
     const Variable* previous = nullptr;
-    std::stable_sort(reads_.begin(), reads_.end(),
-                     [](const Read& a, const Read& b) { return a.variable->index < b.variable->index; });
+    std::stable_sort(reads_.begin(), reads_.end(), [](const Read& a, const Read& b) {
+      return a.variable->index < b.variable->index;
+    });
     for (const Read& read : reads_) {
       if (std::exchange(previous, read.variable) == read.variable) continue;
-      context_.report(read.location, read.is_certain ? uninitialized : sometimes_uninitialized, read.variable->name)
+      context_
+          .report(read.location, read.is_certain ? uninitialized : sometimes_uninitialized,
+                  read.variable->name)
           .note(read.variable->location, declared_here, read.variable->name);
     }
     if (!state_.is_reachable) return;
     if (function_.is_noreturn) {
       context_.report(function_.body->end, noreturn_returns);
-    } else if (!function_.type->function()->result()->is_void() && function_.name.text() != "main") {
-      context_.report(function_.body->end, has_return_ ? may_not_return_value : never_returns_value);
+    } else if (!function_.type->function()->result()->is_void() &&
+               function_.name.text() != "main") {
+      context_.report(function_.body->end,
+                      has_return_ ? may_not_return_value : never_returns_value);
     }
   }
 
@@ -86,7 +98,8 @@ class Flow {
   void read(const Expr& lvalue) {
     const Variables bit = bit_of(lvalue);
     if (state_.is_reachable && (bit & (state_.unset | state_.doomed))) {
-      reads_.push_back({lvalue.to<VariableRef>().variable, lvalue.location, (bit & state_.unset) != 0});
+      reads_.push_back(
+          {lvalue.to<VariableRef>().variable, lvalue.location, (bit & state_.unset) != 0});
     }
   }
 
@@ -128,9 +141,11 @@ class Flow {
 
   void walk(const Expr& expr) {
     switch (expr.kind) {
-      case ExprKind::compound_literal: return walk(expr.to<CompoundLiteral>().variable->initializer);
+      case ExprKind::compound_literal:
+        return walk(expr.to<CompoundLiteral>().variable->initializer);
       case ExprKind::dereference: return walk(*expr.to<Dereference>().pointer);
-      case ExprKind::subscript: return walk({expr.to<Subscript>().pointer, expr.to<Subscript>().index});
+      case ExprKind::subscript:
+        return walk({expr.to<Subscript>().pointer, expr.to<Subscript>().index});
       case ExprKind::member: return walk(*expr.to<MemberAccess>().base);
       case ExprKind::address_of: return walk(*expr.to<AddressOf>().operand);
       case ExprKind::cast: return walk_cast(expr.to<Cast>());
@@ -152,8 +167,10 @@ class Flow {
       case ExprKind::call: return walk_call(expr.to<Call>());
       case ExprKind::builtin: return walk_builtin(expr.to<BuiltinCall>());
       case ExprKind::atomic:
-        return walk({expr.to<Atomic>().pointer, expr.to<Atomic>().expected, expr.to<Atomic>().value});
-      case ExprKind::statement: return walk_block(*expr.to<StatementExpr>().block, expr.to<StatementExpr>().result);
+        return walk(
+            {expr.to<Atomic>().pointer, expr.to<Atomic>().expected, expr.to<Atomic>().value});
+      case ExprKind::statement:
+        return walk_block(*expr.to<StatementExpr>().block, expr.to<StatementExpr>().result);
       default: return;
     }
   }
@@ -176,7 +193,8 @@ class Flow {
   void walk_call(const Call& call) {
     walk(*call.callee);
     for (const Expr* argument : call.arguments) walk(*argument);
-    if ((call.function && call.function->is_noreturn) || call.callee->type->pointee()->function()->flags().is_noreturn) {
+    if ((call.function && call.function->is_noreturn) ||
+        call.callee->type->pointee()->function()->flags().is_noreturn) {
       state_ = {};
     }
   }
@@ -262,9 +280,10 @@ class Flow {
 
     // What one iteration may set, the next may read.
     const Variables carried = state_.is_reachable ? outer & ~state_.unset : 0;
-    reads_.erase(std::remove_if(reads_.begin() + first_read, reads_.end(),
-                                [&](const Read& read) { return bits_[read.variable->index] & carried; }),
-                 reads_.end());
+    reads_.erase(
+        std::remove_if(reads_.begin() + first_read, reads_.end(),
+                       [&](const Read& read) { return bits_[read.variable->index] & carried; }),
+        reads_.end());
     state_ = labels_[loop.break_label->index];
     if (state_.is_reachable) state_.set(carried);
     set_in_loops_ |= carried;
@@ -280,7 +299,8 @@ class Flow {
       // Without a `default`, the value may be known to match a case.
       State other = entry;
       if (!statement.default_label) other.doomed = 0;
-      labels_[(statement.default_label ? statement.default_label : statement.break_label)->index] = other;
+      labels_[(statement.default_label ? statement.default_label : statement.break_label)->index] =
+          other;
     }
     state_ = {};
     walk(*statement.body);

@@ -9,7 +9,8 @@ using types::IntegerKind;
 
 namespace {
 
-constexpr Warning<TypeName, TypeName> mismatch{"format", "format specifies type {} but the argument has type {}"};
+constexpr Warning<TypeName, TypeName> mismatch{
+    "format", "format specifies type {} but the argument has type {}"};
 constexpr Warning<> too_few{"format-insufficient-args", "more '%' conversions than data arguments"};
 constexpr Warning<> too_many{"format-extra-args", "data argument not used by format string"};
 
@@ -39,10 +40,13 @@ class FormatChecker {
     if (text.empty()) return false;
     const char conversion = text.front();
     text.remove_prefix(1);
-    const auto is_among = [&](std::string_view set) { return set.find(conversion) != std::string_view::npos; };
+    const auto is_among = [&](std::string_view set) {
+      return set.find(conversion) != std::string_view::npos;
+    };
 
     if (is_among("di")) return take(context_.integer_type(kind));
-    if (is_among("ouxXb")) return take(context_.integer_type(static_cast<IntegerKind>(static_cast<int>(kind) + 1)));
+    if (is_among("ouxXb"))
+      return take(context_.integer_type(static_cast<IntegerKind>(static_cast<int>(kind) + 1)));
     if (is_among("aAeEfFgG")) return take(context_.double_type);
     if (kind != IntegerKind::int_) return false;
     if (conversion == 'c') return take(context_.int_type);
@@ -70,12 +74,15 @@ class FormatChecker {
   static bool matches(const Type* wanted, const Type* given) {
     if (wanted->is_floating()) return given->is_floating();
     if (wanted->is_integer()) {
-      const auto rank = [](const Type* type) { return static_cast<int>(type->integer()->integer_kind()) / 2; };
+      const auto rank = [](const Type* type) {
+        return static_cast<int>(type->integer()->integer_kind()) / 2;
+      };
       return given->is_integer() && rank(wanted) == rank(given);
     }
     if (!given->is_pointer()) return false;
     const Type* pointee = given->pointee();
-    return wanted->pointee()->is_void() || pointee->is_void() || (pointee->is_integer() && pointee->size() == 1);
+    return wanted->pointee()->is_void() || pointee->is_void() ||
+           (pointee->is_integer() && pointee->size() == 1);
   }
 
   bool take(const Type* wanted) {

@@ -8,14 +8,19 @@
 namespace osmia::syntax {
 namespace {
 
-constexpr Warning<Name> needless_result{"return-mismatch", "void function '{}' should not return a value"};
-constexpr Warning<Name> missing_result{"return-mismatch", "non-void function '{}' should return a value"};
-constexpr Warning<Name> noreturn_returns{"invalid-noreturn", "function '{}' declared 'noreturn' should not return"};
+constexpr Warning<Name> needless_result{"return-mismatch",
+                                        "void function '{}' should not return a value"};
+constexpr Warning<Name> missing_result{"return-mismatch",
+                                       "non-void function '{}' should return a value"};
+constexpr Warning<Name> noreturn_returns{"invalid-noreturn",
+                                         "function '{}' declared 'noreturn' should not return"};
 constexpr Error<> naked_with_code{"non-asm statement in naked function is not supported"};
 constexpr Warning<Name> unused_variable{"unused-variable", "unused variable '{}'"};
-constexpr Warning<Name> unread_variable{"unused-but-set-variable", "variable '{}' set but not used"};
+constexpr Warning<Name> unread_variable{"unused-but-set-variable",
+                                        "variable '{}' set but not used"};
 constexpr Warning<Name> unused_parameter{"unused-parameter", "unused parameter '{}'"};
-constexpr Warning<Name> unread_parameter{"unused-but-set-parameter", "parameter '{}' set but not used"};
+constexpr Warning<Name> unread_parameter{"unused-but-set-parameter",
+                                         "parameter '{}' set but not used"};
 constexpr Warning<Name> unused_typedef{"unused-local-typedef", "unused typedef '{}'"};
 
 bool is_empty(const Stmt* statement) {
@@ -24,8 +29,12 @@ bool is_empty(const Stmt* statement) {
 
 }  // namespace
 
-FunctionBuilder::FunctionBuilder(Context& context, Function& function, std::span<Variable* const> parameters)
-    : context_(context), function_(function), jumps_(context, function), errors_before_(context.diagnostics.error_count()) {
+FunctionBuilder::FunctionBuilder(Context& context, Function& function,
+                                 std::span<Variable* const> parameters)
+    : context_(context),
+      function_(function),
+      jumps_(context, function),
+      errors_before_(context.diagnostics.error_count()) {
   const Type* result = function.type->function()->result();
   if (!result->is_void()) require_complete(context, function.location, result, "function returns");
   function.local_count = function.label_count = 0;
@@ -70,14 +79,16 @@ const Block* FunctionBuilder::end_block(const Mark& mark, Location begin, Locati
 }
 
 const Stmt* FunctionBuilder::end_substatement(const Mark& mark, Location at) {
-  if (statements_.size() != mark.statements + 1 || locals_.size() != mark.locals) return make_block(mark, at, at);
+  if (statements_.size() != mark.statements + 1 || locals_.size() != mark.locals)
+    return make_block(mark, at, at);
   settle_expressions(mark.statements);
   const Stmt* statement = statements_.back();
   statements_.pop_back();
   return statement;
 }
 
-const Expr* FunctionBuilder::end_statement_expression(const Mark& mark, Location begin, Location end) {
+const Expr* FunctionBuilder::end_statement_expression(const Mark& mark, Location begin,
+                                                      Location end) {
   while (statements_.size() > mark.statements && is_empty(statements_.back()) &&
          !statements_.back()->to<Block>().end) {
     statements_.pop_back();
@@ -88,7 +99,8 @@ const Expr* FunctionBuilder::end_statement_expression(const Mark& mark, Location
     result = value_of(context_, statements_.back()->to<ExpressionStmt>().value);
     statements_.pop_back();
   }
-  auto* expr = context_.make<StatementExpr>(begin, result ? result->type : context_.void_type, {result});
+  auto* expr =
+      context_.make<StatementExpr>(begin, result ? result->type : context_.void_type, {result});
   expr->block = make_block(mark, begin, end);
   expr->result = result;
   expr->has_side_effects |= !expr->block->statements.empty();
@@ -111,7 +123,8 @@ const Expr* FunctionBuilder::checked_result(Location at, const Expr* value) {
     return nullptr;
   }
   if (type->is_void()) {
-    if (!value->type->is_void() && !is_error(value)) context_.report(at, needless_result, function_.name);
+    if (!value->type->is_void() && !is_error(value))
+      context_.report(at, needless_result, function_.name);
     return convert(context_, discard(context_, value), type);
   }
   warn_about_result(context_, value_of(context_, value));
@@ -146,19 +159,23 @@ void FunctionBuilder::add_declaration(Variable& variable) {
 void FunctionBuilder::warn_about_unused(std::span<const Scopes::Local> scope) {
   if (context_.diagnostics.error_count() != errors_before_) return;
   for (const auto& [binding, name, shadowed] : scope) {
-    if (binding.kind == Binding::Kind::typedef_ && !binding.is_used && !is_unused_allowed(binding.type)) {
+    if (binding.kind == Binding::Kind::typedef_ && !binding.is_used &&
+        !is_unused_allowed(binding.type)) {
       context_.report(binding.location, unused_typedef, name);
     }
     const Variable* variable =
         binding.kind == Binding::Kind::declaration ? binding.declaration->as<Variable>() : nullptr;
-    if (!variable || variable->read_count != 0 || variable->linkage != Linkage::none || variable->is_used ||
-        variable->is_unused_allowed || is_unused_allowed(variable->type) || function_.is_naked) {
+    if (!variable || variable->read_count != 0 || variable->linkage != Linkage::none ||
+        variable->is_used || variable->is_unused_allowed || is_unused_allowed(variable->type) ||
+        function_.is_naked) {
       continue;
     }
     if (variable->storage == Storage::parameter) {
-      context_.report(binding.location, variable->is_referenced ? unread_parameter : unused_parameter, name);
+      context_.report(binding.location,
+                      variable->is_referenced ? unread_parameter : unused_parameter, name);
     } else {
-      context_.report(binding.location, variable->is_referenced ? unread_variable : unused_variable, name);
+      context_.report(binding.location, variable->is_referenced ? unread_variable : unused_variable,
+                      name);
     }
   }
 }
@@ -169,7 +186,8 @@ void FunctionBuilder::finish(const Block* body) {
   if (function_.is_naked) {
     for (const Stmt* statement : body->statements) {
       const auto* declaration = statement->as<DeclarationStmt>();
-      const bool is_register = declaration && declaration->variable->is_register && !declaration->variable->initializer;
+      const bool is_register =
+          declaration && declaration->variable->is_register && !declaration->variable->initializer;
       if (statement->kind != StmtKind::asm_ && !is_empty(statement) && !is_register) {
         return void(context_.report(statement->location, naked_with_code));
       }

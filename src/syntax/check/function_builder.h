@@ -20,7 +20,9 @@ class FunctionBuilder {
     std::size_t literals;
     Jumps::Mark jumps;
   };
-  Mark begin_block() const { return {statements_.size(), locals_.size(), literals_.size(), jumps_.mark()}; }
+  Mark begin_block() const {
+    return {statements_.size(), locals_.size(), literals_.size(), jumps_.mark()};
+  }
   const Block* end_block(const Mark& mark, Location begin, Location end);
   // The same, without a Block around a single statement.
   const Stmt* end_substatement(const Mark& mark, Location at);

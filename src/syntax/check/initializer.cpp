@@ -16,23 +16,33 @@
 namespace osmia::syntax {
 namespace {
 
-constexpr Error<> needs_list{"array initializer must be an initializer list or a suitable string literal"};
-constexpr Error<> empty_needs_braces{"initializer for aggregate with no elements requires explicit braces"};
-constexpr Error<TypeName> member_of_non_record{"field designator cannot initialize a non-struct, non-union type {}"};
-constexpr Error<TypeName> element_of_non_array{"array designator cannot initialize non-array type {}"};
+constexpr Error<> needs_list{
+    "array initializer must be an initializer list or a suitable string literal"};
+constexpr Error<> empty_needs_braces{
+    "initializer for aggregate with no elements requires explicit braces"};
+constexpr Error<TypeName> member_of_non_record{
+    "field designator cannot initialize a non-struct, non-union type {}"};
+constexpr Error<TypeName> element_of_non_array{
+    "array designator cannot initialize non-array type {}"};
 constexpr Error<> index_out_of_range{"array designator index exceeds array bounds"};
 constexpr Error<> empty_range{"array designator range is empty"};
 constexpr Error<> range_with_effects{"a range designator with side effects is not supported"};
-constexpr Error<> nested_flexible{"initialization of a nested flexible array member is not allowed"};
-constexpr Warning<TypeName> excess_elements{"excess-initializers", "excess elements in initializer of {}"};
-constexpr Warning<> string_too_long{"excess-initializers", "initializer-string for char array is too long"};
-constexpr Warning<Name> missing_member{"missing-field-initializers", "missing field '{}' initializer"};
+constexpr Error<> nested_flexible{
+    "initialization of a nested flexible array member is not allowed"};
+constexpr Warning<TypeName> excess_elements{"excess-initializers",
+                                            "excess elements in initializer of {}"};
+constexpr Warning<> string_too_long{"excess-initializers",
+                                    "initializer-string for char array is too long"};
+constexpr Warning<Name> missing_member{"missing-field-initializers",
+                                       "missing field '{}' initializer"};
 
 constexpr uint64_t max_repeated_elements = uint64_t{1} << 22;
 
 bool is_open_array(const Type* type) { return type->is_array() && !type->is_complete(); }
 
-Slot slot_of(const InitializerElement& element) { return {element.offset, element.bit_field, element.type}; }
+Slot slot_of(const InitializerElement& element) {
+  return {element.offset, element.bit_field, element.type};
+}
 
 // Disjoint runs of bits: the end of each, by its beginning.
 using Coverage = std::map<uint64_t, uint64_t>;
@@ -46,7 +56,8 @@ bool cover(Coverage& runs, const Slot& slot) {
     if ((--run)->second >= end) return false;
     begin = run->first;
   }
-  for (; run != runs.end() && run->first <= end; run = runs.erase(run)) end = std::max(end, run->second);
+  for (; run != runs.end() && run->first <= end; run = runs.erase(run))
+    end = std::max(end, run->second);
   runs.emplace_hint(run, begin, end);
   return true;
 }
@@ -57,15 +68,19 @@ const StringLiteral* suitable_string(const Type* array, const Expr* value) {
   if (!string || !array->is_array()) return nullptr;
   const Type* element = array->array()->element();
   const Type* character = string->type->array()->element();
-  const bool is_narrow = element->is(types::TypeKind::integer) && element->size() == 1 && !element->is_bool();
-  return (character->size() == 1 ? is_narrow : are_compatible_unqualified(element, character)) ? string : nullptr;
+  const bool is_narrow =
+      element->is(types::TypeKind::integer) && element->size() == 1 && !element->is_bool();
+  return (character->size() == 1 ? is_narrow : are_compatible_unqualified(element, character))
+             ? string
+             : nullptr;
 }
 
 }  // namespace
 
 InitializerBuilder::InitializerBuilder(Context& context, Location at, const Type* type)
     : context_(context), location_(at), type_(type) {
-  if (!is_open_array(type) && !require_complete(context, at, type, "cannot initialize an object of")) {
+  if (!is_open_array(type) &&
+      !require_complete(context, at, type, "cannot initialize an object of")) {
     type_ = context.error_type;
   }
   levels_.reserve(4);
@@ -87,7 +102,8 @@ bool InitializerBuilder::find_next_part(Location at) {
   while (levels_.back().index >= part_count(levels_.back())) {
     Level& level = levels_.back();
     if (level.is_braced) {
-      if (level.index++ == part_count(level)) context_.report(at, excess_elements, level.object.type);
+      if (level.index++ == part_count(level))
+        context_.report(at, excess_elements, level.object.type);
       return false;
     }
     levels_.pop_back();
@@ -155,11 +171,14 @@ void InitializerBuilder::close_brace(Location at) {
 
 void InitializerBuilder::warn_about_missing_members(Location at, const Level& level) {
   const types::RecordType* record = level.object.type->record();
-  if (!record || level.has_designators || level.index == 0 || level.index >= part_count(level) || elements_.empty()) return;
+  if (!record || level.has_designators || level.index == 0 || level.index >= part_count(level) ||
+      elements_.empty())
+    return;
   const types::Member& missing = record->members()[level.index];
   const Expr* last = elements_.back().value;
   const bool is_zero_idiom = level.index == 1 && last && is_null_pointer_constant(as_written(last));
-  if (!is_zero_idiom && missing.name && missing.type->is_complete()) context_.report(at, missing_member, missing.name);
+  if (!is_zero_idiom && missing.name && missing.type->is_complete())
+    context_.report(at, missing_member, missing.name);
 }
 
 void InitializerBuilder::finish_item() {
@@ -175,14 +194,17 @@ void InitializerBuilder::repeat(const Range& range) {
   const uint64_t stride = level.object.type->array()->element()->size();
   const std::size_t end = elements_.size();
   const std::size_t count = end - range.first_element;
-  if (count && range.repeats > (max_repeated_elements - std::min(end, max_repeated_elements)) / count) {
-    throw Fatal(range.location, format("range designator makes more than {} elements", max_repeated_elements));
+  if (count &&
+      range.repeats > (max_repeated_elements - std::min(end, max_repeated_elements)) / count) {
+    throw Fatal(range.location,
+                format("range designator makes more than {} elements", max_repeated_elements));
   }
   for (uint64_t step = 1; count && step <= range.repeats; ++step) {
     for (std::size_t i = range.first_element; i < end; ++i) {
       InitializerElement element = elements_[i];
       if (element.value && element.value->has_side_effects && !is_error(element.value)) {
-        element.value = elements_[i].value = context_.fail(element.value->location, range_with_effects);
+        element.value = elements_[i].value =
+            context_.fail(element.value->location, range_with_effects);
       }
       element.offset += step * stride;
       append(element);
@@ -193,7 +215,8 @@ void InitializerBuilder::repeat(const Range& range) {
     open_length_ = std::max(open_length_, level.index + 1);
     extent_ = std::max(extent_, level.object.offset + (level.index + 1) * stride);
   }
-  for (Level& inner : std::span(levels_).subspan(range.level + 1)) inner.object.offset += range.repeats * stride;
+  for (Level& inner : std::span(levels_).subspan(range.level + 1))
+    inner.object.offset += range.repeats * stride;
 }
 
 void InitializerBuilder::begin_designation() {
@@ -219,7 +242,8 @@ void InitializerBuilder::abandon_designation() {
 void InitializerBuilder::designate_member(Location at, Name name) {
   while (Level* level = designated_level()) {
     const Type* type = level->object.type;
-    const types::Member* member = type->is_record() ? find_member(context_, *type->record(), name) : nullptr;
+    const types::Member* member =
+        type->is_record() ? find_member(context_, *type->record(), name) : nullptr;
     if (!member) {
       type->is_record() ? report_missing_member(context_, at, type, name)
                         : void(context_.report(at, member_of_non_record, type));
@@ -242,7 +266,8 @@ void InitializerBuilder::designate_elements(Location at, UInt128 first, UInt128 
   } else {
     level->index = first;
     if (last > first) {
-      ranges_.push_back({at, levels_.size() - 1, brace_depth_, elements_.size(), static_cast<uint64_t>(last - first)});
+      ranges_.push_back({at, levels_.size() - 1, brace_depth_, elements_.size(),
+                         static_cast<uint64_t>(last - first)});
     }
     return;
   }
@@ -253,7 +278,8 @@ void InitializerBuilder::add(const Expr* value) {
   // As in `char text[] = {"abc"}`.
   Level& top = levels_.back();
   const bool was_designated = std::exchange(is_designating_, false);
-  if (!was_designated && top.has_parts && top.is_braced && top.index == 0 && try_string(top.object, value)) {
+  if (!was_designated && top.has_parts && top.is_braced && top.index == 0 &&
+      try_string(top.object, value)) {
     top.index = part_count(top);
     return;
   }
@@ -286,7 +312,8 @@ void InitializerBuilder::initialize_whole(const Object& object, const Expr* valu
   if (!object.type->is_array()) return store(object, value);
   // GNU C lets an array be initialized by a compound literal.
   const auto* literal = value->as<CompoundLiteral>();
-  if (!literal || !literal->variable->initializer || !are_compatible_unqualified(object.type, value->type)) {
+  if (!literal || !literal->variable->initializer ||
+      !are_compatible_unqualified(object.type, value->type)) {
     if (!is_error(value)) context_.report(value->location, needs_list);
     type_ = context_.error_type;
     return;
@@ -303,7 +330,8 @@ bool InitializerBuilder::try_string(const Object& object, const Expr* value) {
   const types::ArrayType& array = *object.type->array();
   uint64_t length = string->type->array()->length();
   if (!array.is_complete()) {
-    if (object.offset != 0 && levels_.size() > (levels_.back().object.type == object.type ? 3U : 2U)) {
+    if (object.offset != 0 &&
+        levels_.size() > (levels_.back().object.type == object.type ? 3U : 2U)) {
       context_.report(value->location, nested_flexible);
     }
     open_length_ = length;
@@ -316,7 +344,8 @@ bool InitializerBuilder::try_string(const Object& object, const Expr* value) {
     clear(object);
   }
   const bool is_whole = length == string->type->array()->length();
-  append({object.offset, nullptr, is_whole ? string->type : context_.types.array_of(array.element(), length), string});
+  append({object.offset, nullptr,
+          is_whole ? string->type : context_.types.array_of(array.element(), length), string});
   return true;
 }
 
@@ -367,18 +396,21 @@ void InitializerBuilder::resolve_overlaps() {
 
 InitializerElement InitializerBuilder::zeroing(InitializerElement part) {
   if (part.type->is_scalar()) {
-    part.value = convert(context_, context_.make_integer(location_, context_.int_type, 0), part.type);
+    part.value =
+        convert(context_, context_.make_integer(location_, context_.int_type, 0), part.type);
     return part;
   }
   if (part.type->size() > ObjectImage::max_size) throw Fatal(location_, "initializer is too large");
-  part.value = make_text(context_, location_, std::string(part.type->size(), '\0'), context_.char_type);
+  part.value =
+      make_text(context_, location_, std::string(part.type->size(), '\0'), context_.char_type);
   part.type = context_.types.array_of(context_.char_type, part.type->size());
   return part;
 }
 
 Initializer InitializerBuilder::finish() {
   if (is_out_of_order_) resolve_overlaps();
-  return {is_zero_filled_ && (type_->is_aggregate() || elements_.empty()), context_.arena.copy(elements_)};
+  return {is_zero_filled_ && (type_->is_aggregate() || elements_.empty()),
+          context_.arena.copy(elements_)};
 }
 
 const Type* InitializerBuilder::type() {
@@ -387,7 +419,8 @@ const Type* InitializerBuilder::type() {
                       {ArrayLength::Kind::constant, open_length_});
 }
 
-const Expr* make_compound_literal(Context& context, Location at, const Type* type, const Initializer& initializer, uint64_t size) {
+const Expr* make_compound_literal(Context& context, Location at, const Type* type,
+                                  const Initializer& initializer, uint64_t size) {
   if (type->is_error()) return context.error_at(at);
   auto* variable = context.make_node<Variable>(at);
   variable->type = type;
@@ -401,14 +434,16 @@ const Expr* make_compound_literal(Context& context, Location at, const Type* typ
     variable->is_defined = true;
     add_static_variable(context, *variable);
     context.definitions.push_back(variable);
-    edit_rare(context, *variable).symbol_name = context.arena.copy_text(format(".compoundliteral.{}", variable->index));
+    edit_rare(context, *variable).symbol_name =
+        context.arena.copy_text(format(".compoundliteral.{}", variable->index));
     initialize_variable(context, *variable, initializer, size);
   }
 
   auto* literal = context.make<CompoundLiteral>(at, type);
   literal->is_lvalue = true;
   literal->variable = variable;
-  for (const InitializerElement& element : initializer.elements) context.adopt(*literal, *element.value);
+  for (const InitializerElement& element : initializer.elements)
+    context.adopt(*literal, *element.value);
   return literal;
 }
 

@@ -88,6 +88,7 @@ class InitializerBuilder {
 };
 
 // `size` is the extent of the initializer.
-const Expr* make_compound_literal(Context& context, Location at, const Type* type, const Initializer& initializer, uint64_t size = 0);
+const Expr* make_compound_literal(Context& context, Location at, const Type* type,
+                                  const Initializer& initializer, uint64_t size = 0);
 
 }  // namespace osmia::syntax

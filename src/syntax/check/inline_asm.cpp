@@ -11,13 +11,16 @@
 namespace osmia::syntax {
 namespace {
 
-constexpr Error<std::string_view, std::string_view> bad_constraint{"invalid {} constraint '{}' in asm"};
+constexpr Error<std::string_view, std::string_view> bad_constraint{
+    "invalid {} constraint '{}' in asm"};
 constexpr Error<> output_not_lvalue{"invalid lvalue in asm output"};
-constexpr Error<> memory_not_lvalue{"an asm operand in memory must be an lvalue that is not a bit-field"};
+constexpr Error<> memory_not_lvalue{
+    "an asm operand in memory must be an lvalue that is not a bit-field"};
 constexpr Error<TypeName> bad_operand_type{"an asm operand of type {} does not fit a register"};
 constexpr Error<std::string_view> unknown_register{"unknown register name '{}' in asm"};
 constexpr Error<Name> duplicate_name{"duplicate use of asm operand name '{}'"};
-constexpr Error<std::string_view> bad_reference{"invalid operand reference '%{}' in inline asm string"};
+constexpr Error<std::string_view> bad_reference{
+    "invalid operand reference '%{}' in inline asm string"};
 
 constexpr int register_count = 12;
 constexpr std::size_t max_operands = 1000;
@@ -48,7 +51,8 @@ AsmBuilder::AsmBuilder(Context& context, Location at, bool is_volatile)
 }
 
 std::optional<std::size_t> AsmBuilder::find_name(std::string_view name) const {
-  const auto found = std::find_if(names_.begin(), names_.end(), [&](Name each) { return each && each.text() == name; });
+  const auto found = std::find_if(names_.begin(), names_.end(),
+                                  [&](Name each) { return each && each.text() == name; });
   if (found == names_.end()) return {};
   return found - names_.begin();
 }
@@ -82,7 +86,9 @@ bool AsmBuilder::read_constraint(std::string_view letters, AsmOperand& operand, 
       continue;
     }
     letters.remove_prefix(1);
-    const auto is_among = [&](std::string_view set) { return set.find(letter) != std::string_view::npos; };
+    const auto is_among = [&](std::string_view set) {
+      return set.find(letter) != std::string_view::npos;
+    };
     if (!is_among(is_output ? "rwgXmoV<>inEF&%,?!*=+" : "rwgXmoV<>inspEF%,?!*")) return false;
     operand.allows_register |= is_among("rwgXp");
     operand.allows_memory |= is_among("moV<>gX");
@@ -96,8 +102,10 @@ bool AsmBuilder::read_constraint(std::string_view letters, AsmOperand& operand, 
 // Settles whether an operand is in memory or may be in a register.
 void AsmBuilder::check_register_operand(AsmOperand& operand) {
   const Expr* value = operand.value;
-  const bool fits_register = value->type->is_array() || value->type->is_function() || value->type->size() <= 8;
-  if (operand.allows_memory && !fits_register) operand.allows_register = operand.allows_immediate = false;
+  const bool fits_register =
+      value->type->is_array() || value->type->is_function() || value->type->size() <= 8;
+  if (operand.allows_memory && !fits_register)
+    operand.allows_register = operand.allows_immediate = false;
   if (operand.allows_register || operand.allows_immediate) {
     if (operand.allows_register && (!fits_register || value->type->is_void())) {
       context_.report(value->location, bad_operand_type, value->type);
@@ -111,13 +119,16 @@ void AsmBuilder::check_register_operand(AsmOperand& operand) {
   }
 }
 
-void AsmBuilder::add_output(Location at, Name name, std::string_view constraint, const Expr* value) {
+void AsmBuilder::add_output(Location at, Name name, std::string_view constraint,
+                            const Expr* value) {
   AsmOperand operand{value, constraint.starts_with('+')};
-  if ((!operand.is_read_write && !constraint.starts_with('=')) || !read_constraint(constraint, operand, true)) {
+  if ((!operand.is_read_write && !constraint.starts_with('=')) ||
+      !read_constraint(constraint, operand, true)) {
     context_.report(at, bad_constraint, "output", constraint);
   } else if (!value->is_lvalue || (operand.allows_register && value->type->is_array())) {
     context_.report(value->location, output_not_lvalue);
-  } else if (value->type->is_array() || value->type->is_void() || require_modifiable(context_, at, value)) {
+  } else if (value->type->is_array() || value->type->is_void() ||
+             require_modifiable(context_, at, value)) {
     check_register_operand(operand);
   }
   add_name(at, name);
@@ -130,10 +141,12 @@ void AsmBuilder::add_input(Location at, Name name, std::string_view constraint, 
     context_.report(at, bad_constraint, "input", constraint);
   } else if (!is_error(value)) {
     check_register_operand(operand);
-    if (operand.allows_register || operand.allows_immediate) operand.value = value_of(context_, value);
+    if (operand.allows_register || operand.allows_immediate)
+      operand.value = value_of(context_, value);
     if (operand.allows_immediate) {
       // An immediate has no instruction to relocate.
-      operand.value = context_.fold(operand.value, operand.allows_register ? Folding::optional : Folding::local_layout);
+      operand.value = context_.fold(
+          operand.value, operand.allows_register ? Folding::optional : Folding::local_layout);
     }
   }
   add_name(at, name);
@@ -141,7 +154,8 @@ void AsmBuilder::add_input(Location at, Name name, std::string_view constraint, 
 }
 
 void AsmBuilder::add_name(Location at, Name name) {
-  if (names_.size() >= max_operands) throw Fatal(at, format("asm has more than {} operands", max_operands));
+  if (names_.size() >= max_operands)
+    throw Fatal(at, format("asm has more than {} operands", max_operands));
   if (name && find_name(name.text())) context_.report(at, duplicate_name, name);
   names_.push_back(name);
 }
@@ -182,7 +196,8 @@ std::string AsmBuilder::number_operands(Location at, std::string_view text) cons
       continue;
     }
     const std::string_view start = text;
-    const std::string_view modifier = text.substr(0, !text.empty() && is_letter(text.front()) ? 1 : 0);
+    const std::string_view modifier =
+        text.substr(0, !text.empty() && is_letter(text.front()) ? 1 : 0);
     text.remove_prefix(modifier.size());
     const bool is_named = text.starts_with('[');
     const auto position = read_reference(text);
@@ -192,7 +207,8 @@ std::string AsmBuilder::number_operands(Location at, std::string_view text) cons
     }
     const std::size_t number = is_named ? *position : by_number[*position];
     const bool meets_digit = !text.empty() && is_digit(text.front());
-    result += meets_digit ? format("%{}{{{}}}", modifier, number) : format("%{}{}", modifier, number);
+    result +=
+        meets_digit ? format("%{}{{{}}}", modifier, number) : format("%{}{}", modifier, number);
   }
   return result.append(text);
 }

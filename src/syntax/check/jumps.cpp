@@ -11,18 +11,21 @@ namespace {
 constexpr Error<Name> label_redefined{"redefinition of label '{}'"};
 constexpr Error<Name> label_undeclared{"use of undeclared label '{}'"};
 constexpr Error<> jump_into_scope{"cannot jump into this protected scope"};
-constexpr Error<> asm_goto_past_cleanup{"asm goto cannot leave the scope of a variable that has a cleanup"};
+constexpr Error<> asm_goto_past_cleanup{
+    "asm goto cannot leave the scope of a variable that has a cleanup"};
 constexpr Note<Name> bypasses_cleanup{"jump bypasses the declaration of '{}', which has a cleanup"};
 constexpr Note<> enters_expression{"jump enters a statement expression"};
 constexpr Note<> previous_definition{"previous definition is here"};
 constexpr Warning<Name> unused_label{"unused-label", "unused label '{}'"};
 
-constexpr Error<TypeName> switch_not_integer{"statement requires expression of integer type ({} invalid)"};
+constexpr Error<TypeName> switch_not_integer{
+    "statement requires expression of integer type ({} invalid)"};
 constexpr Error<std::string> duplicate_case{"duplicate case value '{}'"};
 constexpr Error<> duplicate_default{"multiple default labels in one switch"};
 constexpr Note<> previous_case{"previous case defined here"};
 constexpr Warning<> empty_range{"", "empty case range specified"};
-constexpr Warning<Name, std::string> unhandled{"switch", "enumeration value '{}'{} not handled in switch"};
+constexpr Warning<Name, std::string> unhandled{"switch",
+                                               "enumeration value '{}'{} not handled in switch"};
 
 unsigned depth_of(const Jumps::Fence* fence) { return fence ? fence->depth : 0; }
 
@@ -65,7 +68,8 @@ void Jumps::declare_local_label(Location at, Name name) {
 const Stmt* Jumps::define_label(Location at, Name name, bool may_be_unused) {
   NamedLabel& named = find_named(at, name);
   Label* label = named.target.label;
-  if (named.is_defined) context_.report(at, label_redefined, name).note(label->location, previous_definition);
+  if (named.is_defined)
+    context_.report(at, label_redefined, name).note(label->location, previous_definition);
   named = {{label, fence_}, true, may_be_unused};
   label->location = at;
   auto* statement = context_.make_node<LabelStmt>(at);
@@ -88,7 +92,9 @@ const Stmt* Jumps::make_goto(Location at, Location name_at, Name name) {
   return jump;
 }
 
-const Label* Jumps::use_from_asm(Location at, Name name) { return use(nullptr, at, name).target.label; }
+const Label* Jumps::use_from_asm(Location at, Name name) {
+  return use(nullptr, at, name).target.label;
+}
 
 const Stmt* Jumps::make_jump(Location at, const Target& target) {
   auto* jump = context_.make_node<Jump>(at);
@@ -119,7 +125,8 @@ const Jumps::Fence* Jumps::check_entry(Location at, const Fence* from, const Fen
     }
   }
   if (entered && entered->variable) {
-    context_.report(at, jump_into_scope).note(entered->location, bypasses_cleanup, entered->variable->name);
+    context_.report(at, jump_into_scope)
+        .note(entered->location, bypasses_cleanup, entered->variable->name);
   } else if (entered) {
     context_.report(at, jump_into_scope).note(entered->location, enters_expression);
   }
@@ -137,7 +144,8 @@ Cleanups Jumps::cleanups_between(const Fence* inner, const Fence* outer) {
 void Jumps::resolve() {
   for (const Goto& each : gotos_) {
     if (!each.label->is_defined) continue;
-    const Cleanups cleanups = cleanups_between(each.fence, check_entry(each.location, each.fence, each.label->target.fence));
+    const Cleanups cleanups = cleanups_between(
+        each.fence, check_entry(each.location, each.fence, each.label->target.fence));
     if (each.jump) {
       each.jump->cleanups = cleanups;
     } else if (!cleanups.empty()) {
@@ -195,8 +203,9 @@ const Stmt* SwitchBuilder::add_default(Location at) {
 
 const Stmt* SwitchBuilder::finish(const Stmt* body) {
   const Type* type = switch_->value->type;
-  std::stable_sort(cases_.begin(), cases_.end(),
-                   [&](const Switch::Case& a, const Switch::Case& b) { return is_less(a.low, b.low, type); });
+  std::stable_sort(cases_.begin(), cases_.end(), [&](const Switch::Case& a, const Switch::Case& b) {
+    return is_less(a.low, b.low, type);
+  });
   for (std::size_t i = 1; i < cases_.size(); ++i) {
     if (!is_less(cases_[i - 1].high, cases_[i].low, type)) {
       context_.report(cases_[i].label->location, duplicate_case, to_decimal(cases_[i].low, type))
@@ -205,13 +214,15 @@ const Stmt* SwitchBuilder::finish(const Stmt* body) {
   }
   switch_->cases = context_.arena.copy(cases_);
   switch_->body = body;
-  if (!switch_->default_label && !context_.diagnostics.has_errors()) warn_about_missing_enumerators();
+  if (!switch_->default_label && !context_.diagnostics.has_errors())
+    warn_about_missing_enumerators();
   return switch_;
 }
 
 void SwitchBuilder::warn_about_missing_enumerators() {
   const auto missing = missing_enumerators(*switch_);
-  if (!missing || missing->empty() || evaluate(*switch_->value, context_.target, Folding::optional)) return;
+  if (!missing || missing->empty() || evaluate(*switch_->value, context_.target, Folding::optional))
+    return;
   context_.report(switch_->value->location, unhandled, missing->front(),
                   missing->size() > 1 ? format(" and {} more", missing->size() - 1) : "");
 }
@@ -223,9 +234,11 @@ std::optional<std::vector<Name>> missing_enumerators(const Switch& statement) {
   std::vector<Name> missing;
   for (const types::Enumerator& enumerator : enumeration->enumerators()) {
     const UInt128 value = wrap(enumerator.value, type);
-    const auto found = std::partition_point(statement.cases.begin(), statement.cases.end(),
-                                            [&](const Switch::Case& each) { return is_less(each.high, value, type); });
-    if (found == statement.cases.end() || is_less(value, found->low, type)) missing.push_back(enumerator.name);
+    const auto found = std::partition_point(
+        statement.cases.begin(), statement.cases.end(),
+        [&](const Switch::Case& each) { return is_less(each.high, value, type); });
+    if (found == statement.cases.end() || is_less(value, found->low, type))
+      missing.push_back(enumerator.name);
   }
   return missing;
 }

@@ -15,14 +15,16 @@ namespace {
 
 constexpr Error<> bit_precise{"_BitInt constants are not supported"};
 constexpr Warning<> only_unsigned{
-    "implicitly-unsigned-literal", "integer literal is too large for a signed type, and is taken as unsigned"};
+    "implicitly-unsigned-literal",
+    "integer literal is too large for a signed type, and is taken as unsigned"};
 
 const Type* integer_literal_type(Context& context, const lex::NumberLiteral& number, Location at) {
   const IntegerKind first = number.suffix == Suffix::ll  ? IntegerKind::long_long
                             : number.suffix == Suffix::l ? IntegerKind::long_
                                                          : IntegerKind::int_;
   const bool may_be_unsigned = number.is_unsigned || !number.is_decimal;
-  for (int kind = static_cast<int>(first); kind <= static_cast<int>(IntegerKind::unsigned_long_long); ++kind) {
+  for (int kind = static_cast<int>(first);
+       kind <= static_cast<int>(IntegerKind::unsigned_long_long); ++kind) {
     const Type* type = context.integer_type(static_cast<IntegerKind>(kind));
     const unsigned value_bits = 8 * type->size() - (type->is_signed() ? 1 : 0);
     if ((type->is_signed() ? !number.is_unsigned : may_be_unsigned) &&
@@ -38,8 +40,9 @@ const Type* element_type(Context& context, Encoding encoding) {
   switch (encoding) {
     case Encoding::plain: return context.char_type;
     case Encoding::utf8:
-      return context.is_at_least(lex::Standard::c23) ? context.integer_type(IntegerKind::unsigned_char)
-                                                     : context.char_type;
+      return context.is_at_least(lex::Standard::c23)
+                 ? context.integer_type(IntegerKind::unsigned_char)
+                 : context.char_type;
     case Encoding::utf16: return context.integer_type(IntegerKind::unsigned_short);
     case Encoding::utf32: return context.unsigned_type;
     default:
@@ -52,9 +55,11 @@ const Expr* build_string(Context& context, Location at, std::string bytes, const
   const auto size = static_cast<std::ptrdiff_t>(element->size());
   bytes.append(size, '\0');
   if (context.target.big_endian && size > 1) {
-    for (auto each = bytes.begin(); each != bytes.end(); each += size) std::reverse(each, each + size);
+    for (auto each = bytes.begin(); each != bytes.end(); each += size)
+      std::reverse(each, each + size);
   }
-  auto* literal = context.make<StringLiteral>(at, context.types.array_of(element, bytes.size() / size));
+  auto* literal =
+      context.make<StringLiteral>(at, context.types.array_of(element, bytes.size() / size));
   literal->is_lvalue = true;
   literal->bytes = context.arena.copy_text(bytes);
   return literal;
@@ -74,9 +79,10 @@ const Expr* make_number(Context& context, const lex::Token& token) {
     return constant;
   }
   using types::FloatingKind;
-  const Type* type = context.types.floating(number->suffix == Suffix::f   ? FloatingKind::float_
-                                            : number->suffix == Suffix::l ? FloatingKind::long_double
-                                                                          : FloatingKind::double_);
+  const Type* type =
+      context.types.floating(number->suffix == Suffix::f   ? FloatingKind::float_
+                             : number->suffix == Suffix::l ? FloatingKind::long_double
+                                                           : FloatingKind::double_);
   auto* constant = context.make<FloatingConstant>(at, type);
   constant->value = round_to(number->floating, type);
   return constant;
@@ -85,8 +91,9 @@ const Expr* make_number(Context& context, const lex::Token& token) {
 const Expr* make_character(Context& context, const lex::Token& token) {
   const auto character = lex::read_character(token, context.language, context.diagnostics);
   if (!character) return context.error_at(token.location);
-  const Type* type = character->encoding == Encoding::plain ? context.int_type
-                                                            : element_type(context, character->encoding);
+  const Type* type = character->encoding == Encoding::plain
+                         ? context.int_type
+                         : element_type(context, character->encoding);
   IntegerConstant* constant = context.make_integer(token.location, type, character->value);
   constant->origin = IntegerConstant::Origin::character;
   return constant;
@@ -96,7 +103,8 @@ const Expr* make_string(Context& context, std::span<const lex::Token> tokens) {
   const Location at = tokens.front().location;
   auto string = lex::read_string(tokens, context.language, context.diagnostics);
   if (!string) return context.error_at(at);
-  return build_string(context, at, std::move(string->bytes), element_type(context, string->encoding));
+  return build_string(context, at, std::move(string->bytes),
+                      element_type(context, string->encoding));
 }
 
 const Expr* make_text(Context& context, Location at, std::string_view text, const Type* element) {

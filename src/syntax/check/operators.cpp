@@ -11,17 +11,21 @@ using lex::TokenKind;
 
 namespace {
 
-constexpr Error<TypeName, TypeName> invalid_operands{"invalid operands to binary expression ({} and {})"};
+constexpr Error<TypeName, TypeName> invalid_operands{
+    "invalid operands to binary expression ({} and {})"};
 constexpr Error<TypeName> invalid_operand{"invalid argument type {} to unary expression"};
-constexpr Error<TypeName, TypeName> incompatible_difference{"{} and {} are not pointers to compatible types"};
+constexpr Error<TypeName, TypeName> incompatible_difference{
+    "{} and {} are not pointers to compatible types"};
 constexpr Error<TypeName, TypeName> incompatible_arms{"incompatible operand types ({} and {})"};
 constexpr Error<TypeName, TypeName> arms_in_two_spaces{
     "the operands ({} and {}) point into different address spaces"};
 constexpr Error<> not_assignable{"expression is not assignable"};
 constexpr Error<TypeName> array_not_assignable{"array type {} is not assignable"};
-constexpr Error<Name, TypeName> const_variable{"cannot assign to variable '{}' with const-qualified type {}"};
+constexpr Error<Name, TypeName> const_variable{
+    "cannot assign to variable '{}' with const-qualified type {}"};
 constexpr Error<TypeName> const_target{"cannot assign to a read-only location of type {}"};
-constexpr Error<TypeName> const_member{"cannot assign to a value of type {}, which has a const member"};
+constexpr Error<TypeName> const_member{
+    "cannot assign to a value of type {}, which has a const member"};
 constexpr Note<Name> declared_here{"'{}' declared here"};
 
 constexpr Warning<TypeName, TypeName> distinct_pointers{
@@ -31,7 +35,8 @@ constexpr Warning<TypeName, TypeName> pointer_and_integer{
 constexpr Warning<TypeName, TypeName> pointer_arms{"pointer-type-mismatch",
                                                    "pointer type mismatch ({} and {})"};
 constexpr Warning<TypeName, TypeName> pointer_and_integer_arms{
-    "conditional-type-mismatch", "pointer/integer type mismatch in conditional expression ({} and {})"};
+    "conditional-type-mismatch",
+    "pointer/integer type mismatch in conditional expression ({} and {})"};
 
 bool is_constant(const Expr* expr) {
   return expr->kind == ExprKind::integer_constant || expr->kind == ExprKind::floating_constant;
@@ -134,11 +139,13 @@ const Expr* pointer_operation(Context& context, Location at, BinaryOp op, const 
     return context.fail(at, invalid_operands, a, b);
   }
   if (!require_stride(context, at, left->type)) return context.error_at(at);
-  return build_binary(context, at, op == BinaryOp::add ? BinaryOp::pointer_add : BinaryOp::pointer_subtract,
+  return build_binary(context, at,
+                      op == BinaryOp::add ? BinaryOp::pointer_add : BinaryOp::pointer_subtract,
                       left->type, left, convert(context, right, context.long_type));
 }
 
-const Expr* make_logical(Context& context, Location at, bool is_and, const Expr* left, const Expr* right) {
+const Expr* make_logical(Context& context, Location at, bool is_and, const Expr* left,
+                         const Expr* right) {
   left = condition(context, left);
   right = condition(context, right);
   if (is_error(left) || is_error(right)) return context.error_at(at);
@@ -196,7 +203,8 @@ const Expr* make_step(Context& context, const lex::Token& op, const Expr* target
                      context.make_integer(op.location, context.int_type, 1), is_postfix);
 }
 
-const Expr* build_unary(Context& context, Location at, UnaryOp op, const Type* type, const Expr* operand) {
+const Expr* build_unary(Context& context, Location at, UnaryOp op, const Type* type,
+                        const Expr* operand) {
   auto* unary = context.make<Unary>(at, type, {operand});
   unary->op = op;
   unary->operand = operand;
@@ -264,7 +272,8 @@ bool require_modifiable(Context& context, Location at, const Expr* target) {
   return false;
 }
 
-const Expr* make_binary(Context& context, Location at, BinaryOp op, const Expr* left, const Expr* right) {
+const Expr* make_binary(Context& context, Location at, BinaryOp op, const Expr* left,
+                        const Expr* right) {
   left = promote(context, left);
   right = promote(context, right);
   if (is_error(left) || is_error(right)) return context.error_at(at);
@@ -294,7 +303,8 @@ const Expr* make_sequence(Context& context, const Expr* first, const Expr* secon
   return first->has_side_effects ? make_comma(context, first->location, first, second) : second;
 }
 
-const Expr* make_infix(Context& context, const lex::Token& op, const Expr* left, const Expr* right) {
+const Expr* make_infix(Context& context, const lex::Token& op, const Expr* left,
+                       const Expr* right) {
   warn_about_precedence(context, op, left, right);
   switch (op.kind) {
     case TokenKind::comma:

@@ -15,7 +15,8 @@ const Expr* make_postfix(Context& context, const lex::Token& op, const Expr* ope
 const Expr* make_conditional(Context& context, Location at, const Expr* test, const Expr* if_true,
                              const Expr* if_false);
 
-const Expr* make_binary(Context& context, Location at, BinaryOp op, const Expr* left, const Expr* right);
+const Expr* make_binary(Context& context, Location at, BinaryOp op, const Expr* left,
+                        const Expr* right);
 const Expr* make_assignment(Context& context, Location at, const Expr* target, const Expr* value);
 // Evaluates `first` if it has side effects, and then gives the value of `second`.
 const Expr* make_sequence(Context& context, const Expr* first, const Expr* second);

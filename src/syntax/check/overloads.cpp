@@ -53,7 +53,8 @@ class Mangler {
     }
     if (!qualifiers.empty()) {
       const std::string space = format("AS{}", uint32_t{qualifiers.address_space});
-      return format("{}{}{}{}{}", qualifiers.address_space ? format("U{}{}", space.size(), space) : "",
+      return format("{}{}{}{}{}",
+                    qualifiers.address_space ? format("U{}{}", space.size(), space) : "",
                     qualifiers.is_restrict ? "r" : "", qualifiers.is_volatile ? "V" : "",
                     qualifiers.is_const ? "K" : "", mangle(type->canonical()));
     }
@@ -62,7 +63,9 @@ class Mangler {
       const std::string result = mangle(function->result());
       return format("F{}{}E", result, parameters(*function));
     }
-    Name name = type->is_record() ? type->record()->name : type->is_enum() ? type->enumeration()->name : Name();
+    Name name = type->is_record() ? type->record()->name
+                : type->is_enum() ? type->enumeration()->name
+                                  : Name();
     for (const Type* layer = type; !name && layer != layer->canonical(); layer = layer->inner()) {
       if (const auto* alias = layer->as<types::TypedefType>()) name = alias->name;
     }
@@ -73,7 +76,15 @@ class Mangler {
 };
 
 // How well an argument suits a parameter; less is better.
-enum class Match : uint8_t { exact, added_qualifier, promotion, conversion, c_conversion, ellipsis, none };
+enum class Match : uint8_t {
+  exact,
+  added_qualifier,
+  promotion,
+  conversion,
+  c_conversion,
+  ellipsis,
+  none
+};
 
 Match match_pointers(const Type* from, const Type* to) {
   if (from->qualifiers().address_space != to->qualifiers().address_space) return Match::none;
@@ -89,10 +100,12 @@ Match match(Context& context, const Expr* value, const Type* to) {
   if (from->canonical() == to->canonical()) return Match::exact;
   if (from->is_pointer() && to->is_pointer()) return match_pointers(from->pointee(), to->pointee());
   if (from->is_arithmetic() && to->is_arithmetic()) {
-    return promoted_argument_type(context, from)->canonical() == to->canonical() ? Match::promotion
-                                                                                 : Match::conversion;
+    return promoted_argument_type(context, from)->canonical() == to->canonical()
+               ? Match::promotion
+               : Match::conversion;
   }
-  if ((to->is_pointer() && is_null_pointer_constant(value)) || (to->is_bool() && from->is_pointer())) {
+  if ((to->is_pointer() && is_null_pointer_constant(value)) ||
+      (to->is_bool() && from->is_pointer())) {
     return Match::conversion;
   }
   return Match::none;
@@ -115,9 +128,11 @@ Function* find_overload(Function* latest, const Type* type) {
   for (Function* each = latest; each; each = each->rare->previous_overload) {
     const FunctionType& found = *each->type->function();
     if (found.is_variadic() == wanted.is_variadic() &&
-        std::equal(found.parameters().begin(), found.parameters().end(), wanted.parameters().begin(),
-                   wanted.parameters().end(),
-                   [](const Type* a, const Type* b) { return are_same(a->canonical(), b->canonical()); })) {
+        std::equal(found.parameters().begin(), found.parameters().end(),
+                   wanted.parameters().begin(), wanted.parameters().end(),
+                   [](const Type* a, const Type* b) {
+                     return are_same(a->canonical(), b->canonical());
+                   })) {
       return each;
     }
   }
@@ -129,9 +144,9 @@ void add_overload(Context& context, Function& function, Function* latest, bool i
   rare.previous_overload = latest;
   function.is_overloadable = is_marked;
   if (!is_marked) return;
-  rare.symbol_name = context.arena.copy_text(
-      format("_Z{}{}{}{}", function.linkage == Linkage::internal ? "L" : "", function.name.text().size(),
-             function.name, Mangler().parameters(*function.type->function())));
+  rare.symbol_name = context.arena.copy_text(format(
+      "_Z{}{}{}{}", function.linkage == Linkage::internal ? "L" : "", function.name.text().size(),
+      function.name, Mangler().parameters(*function.type->function())));
 }
 
 Function* resolve_overload(Context& context, Location at, Function& latest,
@@ -144,9 +159,12 @@ Function* resolve_overload(Context& context, Location at, Function& latest,
   for (Function* each = &latest; each; each = each->rare->previous_overload) {
     const FunctionType& type = *each->type->function();
     const auto parameters = type.parameters();
-    if (values.size() < parameters.size() || (values.size() > parameters.size() && !type.is_variadic())) continue;
+    if (values.size() < parameters.size() ||
+        (values.size() > parameters.size() && !type.is_variadic()))
+      continue;
     std::vector<Match> matches(values.size(), Match::ellipsis);
-    for (std::size_t i = 0; i < parameters.size(); ++i) matches[i] = match(context, values[i], parameters[i]);
+    for (std::size_t i = 0; i < parameters.size(); ++i)
+      matches[i] = match(context, values[i], parameters[i]);
     if (std::find(matches.begin(), matches.end(), Match::none) == matches.end()) {
       candidates.push_back({each, std::move(matches)});
     }

@@ -16,7 +16,8 @@ constexpr Error<Name> duplicate_member{"duplicate member '{}'"};
 constexpr Note<> first_declared{"first declared here"};
 constexpr Error<Name> function_member{"field '{}' declared as a function"};
 constexpr Error<> member_address_space{"field may not be qualified with an address space"};
-constexpr Error<Name> flexible_not_last{"flexible array member '{}' is not at the end of the struct"};
+constexpr Error<Name> flexible_not_last{
+    "flexible array member '{}' is not at the end of the struct"};
 constexpr Error<TypeName> bit_field_type{"bit-field has non-integral type {}"};
 constexpr Error<> negative_width{"bit-field has negative width"};
 constexpr Error<unsigned> too_wide{"width of bit-field exceeds the width of its type ({} bits)"};
@@ -71,7 +72,8 @@ void RecordBuilder::apply(Field& field, Attributes attributes) {
   field.is_deprecated = find(attributes, AttributeKind::deprecated);
   for (const Attribute& attribute : attributes) {
     if (attribute.kind() == AttributeKind::btf_decl_tag && !field.is_padding()) {
-      member_tags_.push_back({attribute.text, static_cast<int32_t>(fields_.size() - padding_count_)});
+      member_tags_.push_back(
+          {attribute.text, static_cast<int32_t>(fields_.size() - padding_count_)});
     }
   }
 }
@@ -139,9 +141,11 @@ void RecordBuilder::finish(Attributes attributes) {
     record_.decl_tags = context_.arena.copy(member_tags_);
   }
 
-  context_.types.lay_out(record_, fields_.items(),
-                         {record_.is_packed, requested_alignment(attributes), max_field_alignment_});
-  if (record_.size() >= types::max_type_size) context_.report(record_.location, too_large, &record_);
+  context_.types.lay_out(
+      record_, fields_.items(),
+      {record_.is_packed, requested_alignment(attributes), max_field_alignment_});
+  if (record_.size() >= types::max_type_size)
+    context_.report(record_.location, too_large, &record_);
   check_depth(record_.location, &record_);
   check_names(record_, ++context_.last_stamp);
 

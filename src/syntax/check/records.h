@@ -19,7 +19,8 @@ class RecordBuilder {
 
   // Without a name, it is an anonymous struct or union.
   void add_member(Location at, Name name, const Type* type, Attributes attributes);
-  void add_bit_field(Location at, Name name, const Type* type, UInt128 width, Attributes attributes);
+  void add_bit_field(Location at, Name name, const Type* type, UInt128 width,
+                     Attributes attributes);
   void finish(Attributes attributes);
 
  private:

@@ -39,7 +39,8 @@ std::vector<Name> Scopes::value_names() const {
       names.push_back(binding.declaration->name);
     } else if (binding.kind == Binding::Kind::enumerator) {
       const auto enumerators = binding.type->enumeration()->enumerators();
-      if (binding.position < enumerators.size()) names.push_back(enumerators[binding.position].name);
+      if (binding.position < enumerators.size())
+        names.push_back(enumerators[binding.position].name);
     }
   }
   return names;

@@ -15,7 +15,8 @@ namespace osmia::syntax {
 struct Binding {
   enum class Kind : uint8_t { declaration, typedef_, enumerator, tag };
 
-  Binding(Declaration& declaration, Location at) : declaration(&declaration), location(at), kind(Kind::declaration) {}
+  Binding(Declaration& declaration, Location at)
+      : declaration(&declaration), location(at), kind(Kind::declaration) {}
   Binding(Kind kind, types::Type* type, Location at, uint32_t position = 0)
       : type(type), location(at), kind(kind), position(position) {}
 
@@ -73,14 +74,18 @@ class Scopes {
 
   // A result is valid until the next name is bound.
   Binding* find(Name name) {
-    if (!name->ordinary && lazy_) [[unlikely]] lazy_->declare_ordinary(name);
+    if (!name->ordinary && lazy_) [[unlikely]]
+      lazy_->declare_ordinary(name);
     return at(name->ordinary);
   }
   Binding* find_tag(Name name) {
-    if (!name->tag && lazy_) [[unlikely]] lazy_->declare_tag(name);
+    if (!name->tag && lazy_) [[unlikely]]
+      lazy_->declare_tag(name);
     return at(name->tag);
   }
-  Binding* find_in_current(Name name) { return is_file_scope() ? find(name) : local(name->ordinary); }
+  Binding* find_in_current(Name name) {
+    return is_file_scope() ? find(name) : local(name->ordinary);
+  }
   Binding* find_tag_in_current(Name name) {
     return is_file_scope() ? find_tag(name) : local(name->tag);
   }

@@ -10,7 +10,8 @@ using types::Member;
 
 namespace {
 
-constexpr Error<Name> wrong_kind{"use of '{}' with tag type that does not match previous declaration"};
+constexpr Error<Name> wrong_kind{
+    "use of '{}' with tag type that does not match previous declaration"};
 constexpr Error<Name> redefinition{"redefinition of '{}'"};
 constexpr Error<TypeName> different_definition{"type {} has incompatible definitions"};
 constexpr Note<> previous_use{"previous use is here"};
@@ -39,27 +40,31 @@ Type* make_type(Context& context, Location at, TagKind kind, Name name) {
 
 bool have_same_members(const types::RecordType& a, const types::RecordType& b) {
   const auto is_same = [](const Member& x, const Member& y) {
-    if (x.name != y.name || x.bit_offset != y.bit_offset || x.bit_width != y.bit_width) return false;
+    if (x.name != y.name || x.bit_offset != y.bit_offset || x.bit_width != y.bit_width)
+      return false;
     const types::RecordType* inner = x.type->record();
-    const bool are_untagged = inner && !inner->name && y.type->is_record() && !y.type->record()->name;
+    const bool are_untagged =
+        inner && !inner->name && y.type->is_record() && !y.type->record()->name;
     return are_untagged ? have_same_members(*inner, *y.type->record()) : are_same(x.type, y.type);
   };
   return a.is_union == b.is_union && a.size() == b.size() &&
-         std::equal(a.members().begin(), a.members().end(), b.members().begin(), b.members().end(), is_same);
+         std::equal(a.members().begin(), a.members().end(), b.members().begin(), b.members().end(),
+                    is_same);
 }
 
 bool have_same_enumerators(const types::EnumType& a, const types::EnumType& b) {
   return std::equal(a.enumerators().begin(), a.enumerators().end(), b.enumerators().begin(),
-                    b.enumerators().end(),
-                    [](const auto& x, const auto& y) { return x.name == y.name && x.value == y.value; });
+                    b.enumerators().end(), [](const auto& x, const auto& y) {
+                      return x.name == y.name && x.value == y.value;
+                    });
 }
 
 }  // namespace
 
 Tag resolve_tag(Context& context, Location at, TagKind kind, Name name, TagUse use) {
   if (!name) return {make_type(context, at, kind, name), true};
-  const Binding* binding =
-      use == TagUse::reference ? context.scopes.find_tag(name) : context.scopes.find_tag_in_current(name);
+  const Binding* binding = use == TagUse::reference ? context.scopes.find_tag(name)
+                                                    : context.scopes.find_tag_in_current(name);
   if (!binding) {
     Type* type = make_type(context, at, kind, name);
     context.scopes.bind(name, Binding(Binding::Kind::tag, type, at));
@@ -82,11 +87,13 @@ Tag resolve_tag(Context& context, Location at, TagKind kind, Name name, TagUse u
 
 const Type* finish_tag(Context& context, Location at, const Tag& tag) {
   if (!tag.repeats) return tag.type;
-  const bool is_same = tag.type->is_enum()
-                           ? have_same_enumerators(*tag.type->enumeration(), *tag.repeats->enumeration())
-                           : have_same_members(*tag.type->record(), *tag.repeats->record());
+  const bool is_same =
+      tag.type->is_enum()
+          ? have_same_enumerators(*tag.type->enumeration(), *tag.repeats->enumeration())
+          : have_same_members(*tag.type->record(), *tag.repeats->record());
   if (!is_same) {
-    context.report(at, different_definition, tag.type).note(location_of(tag.repeats), previous_definition);
+    context.report(at, different_definition, tag.type)
+        .note(location_of(tag.repeats), previous_definition);
   }
   return tag.repeats;
 }

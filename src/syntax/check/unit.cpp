@@ -8,10 +8,12 @@
 namespace osmia::syntax {
 namespace {
 
-constexpr Error<std::string_view> undefined_alias{"alias must point to a defined variable or function, unlike '{}'"};
+constexpr Error<std::string_view> undefined_alias{
+    "alias must point to a defined variable or function, unlike '{}'"};
 constexpr Error<> alias_cycle{"alias definition is part of a cycle"};
 constexpr Error<Name> alias_with_definition{"definition '{}' cannot also be an alias"};
-constexpr Warning<> one_element{"tentative-definition-array", "tentative array definition assumed to have one element"};
+constexpr Warning<> one_element{"tentative-definition-array",
+                                "tentative array definition assumed to have one element"};
 constexpr Warning<Name> unused_function{"unused-function", "unused function '{}'"};
 constexpr Warning<Name> unused_variable{"unused-variable", "unused variable '{}'"};
 constexpr Warning<Name> unused_constant{"unused-const-variable", unused_variable.text};
@@ -22,7 +24,8 @@ void resolve_aliases(Context& context) {
   if (context.aliases.empty()) return;
   std::unordered_map<std::string_view, Declaration*> symbols;
   const auto add = [&](Declaration* each) {
-    if (each->is_defined && each->linkage != Linkage::none) symbols.emplace(each->symbol_name(), each);
+    if (each->is_defined && each->linkage != Linkage::none)
+      symbols.emplace(each->symbol_name(), each);
   };
   for (Function* function : context.functions) add(function);
   for (Variable* variable : context.variables) add(variable);
@@ -42,7 +45,8 @@ void resolve_aliases(Context& context) {
   for (const Context::PendingAlias& alias : context.aliases) {
     const Declaration* target = alias.declaration->rare->alias_of;
     for (std::size_t steps = 0; target && target->rare->alias_of; target = target->rare->alias_of) {
-      if (++steps > context.aliases.size()) return void(context.report(alias.location, alias_cycle));
+      if (++steps > context.aliases.size())
+        return void(context.report(alias.location, alias_cycle));
     }
     edit_rare(context, *alias.declaration).alias_of = target;
   }
@@ -58,24 +62,28 @@ void finish_tentative_definition(Context& context, Variable& variable) {
 }
 
 bool is_needlessly_declared(const Declaration& declaration) {
-  return declaration.linkage == Linkage::internal && declaration.name && !declaration.is_referenced &&
-         !declaration.is_used && !declaration.is_unused_allowed && !declaration.rare->alias_of;
+  return declaration.linkage == Linkage::internal && declaration.name &&
+         !declaration.is_referenced && !declaration.is_used && !declaration.is_unused_allowed &&
+         !declaration.rare->alias_of;
 }
 
 void warn_about_unused(Context& context) {
   const Sources& sources = context.diagnostics.sources();
   for (const Function* function : context.functions) {
     const Location at = function->location;
-    if (is_needlessly_declared(*function) && (!function->is_inline || sources.is_in_main_file(at))) {
+    if (is_needlessly_declared(*function) &&
+        (!function->is_inline || sources.is_in_main_file(at))) {
       context.report(at, unused_function, function->name);
-    } else if (function->linkage == Linkage::internal && function->is_evaluated && !function->is_defined) {
+    } else if (function->linkage == Linkage::internal && function->is_evaluated &&
+               !function->is_defined) {
       context.report(at, undefined_internal, function->name);
     }
   }
   for (const Variable* variable : context.variables) {
     if (is_needlessly_declared(*variable) && sources.is_in_main_file(variable->location) &&
         !is_unused_allowed(variable->type)) {
-      context.report(variable->location, variable->type->qualifiers().is_const ? unused_constant : unused_variable,
+      context.report(variable->location,
+                     variable->type->qualifiers().is_const ? unused_constant : unused_variable,
                      variable->name);
     }
   }
@@ -106,7 +114,8 @@ void declare_builtin_types(Context& context) {
 TranslationUnit finish_unit(Context& context) {
   resolve_aliases(context);
   for (Variable* variable : context.variables) {
-    if (variable->is_defined && !variable->has_initializer && variable->type && !variable->rare->alias_of) {
+    if (variable->is_defined && !variable->has_initializer && variable->type &&
+        !variable->rare->alias_of) {
       finish_tentative_definition(context, *variable);
     }
     finish_symbol(context, *variable);

@@ -24,7 +24,8 @@ void Parser::parse_asm_operands(AsmBuilder& builder, bool are_outputs) {
     const Location location = token_.location;
     const std::string_view constraint = parse_text();
     const Expr* value = parse_parenthesized(false);
-    are_outputs ? builder.add_output(location, name, constraint, value) : builder.add_input(location, name, constraint, value);
+    are_outputs ? builder.add_output(location, name, constraint, value)
+                : builder.add_input(location, name, constraint, value);
   } while (accept(TokenKind::comma));
 }
 
@@ -55,7 +56,8 @@ void Parser::parse_asm_statement() {
     if (!accept_asm_colon(is_empty)) fail_expected(TokenKind::colon);
     do {
       const Token name = expect_name();
-      builder.add_label(name.location, name.name, context_.function->jumps().use_from_asm(name.location, name.name));
+      builder.add_label(name.location, name.name,
+                        context_.function->jumps().use_from_asm(name.location, name.name));
     } while (accept(TokenKind::comma));
   }
   expect(TokenKind::r_paren);

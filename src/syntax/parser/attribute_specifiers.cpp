@@ -42,12 +42,14 @@ void Parser::parse_attribute(bool is_bracketed, ScratchList<Attribute>& list) {
   Name scope;
   Name name = token_.name;
   const Location location = advance();
-  if (is_bracketed && (accept(TokenKind::colon_colon) || (accept(TokenKind::colon) && expect(TokenKind::colon)))) {
+  if (is_bracketed &&
+      (accept(TokenKind::colon_colon) || (accept(TokenKind::colon) && expect(TokenKind::colon)))) {
     if (!at(TokenKind::identifier)) fail_expected("identifier");
     scope = std::exchange(name, token_.name);
     advance();
   }
-  const AttributeInfo* info = is_bracketed ? find_bracketed_attribute(scope.text(), name.text()) : find_gnu_attribute(name.text());
+  const AttributeInfo* info = is_bracketed ? find_bracketed_attribute(scope.text(), name.text())
+                                           : find_gnu_attribute(name.text());
   Attribute attribute{info, location};
   if (!info) context_.report(location, unknown_attribute, name);
 
@@ -78,7 +80,9 @@ bool Parser::parse_attribute_arguments(Attribute& attribute) {
   };
   using enum AttributeInfo::Arguments;
   switch (attribute.info->arguments) {
-    case none: context_.report(attribute.location, takes_no_arguments, attribute.info->name); return false;
+    case none:
+      context_.report(attribute.location, takes_no_arguments, attribute.info->name);
+      return false;
     case string: attribute.text = parse_text(); return true;
     case optional_strings:
       attribute.text = parse_text();
@@ -90,8 +94,8 @@ bool Parser::parse_attribute_arguments(Attribute& attribute) {
   }
   attribute.identifier = expect_name().name;
   if (attribute.info->arguments == identifier) return true;
-  return expect(TokenKind::comma) && parse_number(attribute.numbers[0]) && expect(TokenKind::comma) &&
-         parse_number(attribute.numbers[1]);
+  return expect(TokenKind::comma) && parse_number(attribute.numbers[0]) &&
+         expect(TokenKind::comma) && parse_number(attribute.numbers[1]);
 }
 
 bool Parser::check_alignment(const Attribute& attribute) {
@@ -109,15 +113,19 @@ Attributes Parser::parse_alignas() {
   Attribute attribute{&alignas_attribute, advance()};
   expect(TokenKind::l_paren);
   if (is_type_start(token_)) {
-    const Expr* alignment = measure(context_, attribute.location, Measure::alignment, parse_type_name());
+    const Expr* alignment =
+        measure(context_, attribute.location, Measure::alignment, parse_type_name());
     attribute.numbers[0] = context_.require_integer(alignment).value_or(0);
   } else {
     parse_attribute_arguments(attribute);
   }
   expect(TokenKind::r_paren);
-  return attribute.numbers[0] != 0 && check_alignment(attribute) ? make_attribute(attribute) : Attributes();
+  return attribute.numbers[0] != 0 && check_alignment(attribute) ? make_attribute(attribute)
+                                                                 : Attributes();
 }
 
-Attributes Parser::make_attribute(const Attribute& attribute) { return {context_.arena.make<Attribute>(attribute), 1}; }
+Attributes Parser::make_attribute(const Attribute& attribute) {
+  return {context_.arena.make<Attribute>(attribute), 1};
+}
 
 }  // namespace osmia::syntax

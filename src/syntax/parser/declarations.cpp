@@ -12,13 +12,18 @@ namespace {
 
 constexpr Error<> stray_brace{"extraneous closing brace"};
 constexpr Error<> nested_function{"nested functions are not supported"};
-constexpr Error<> only_variables_initialize{"illegal initializer (only variables can be initialized)"};
-constexpr Error<Name> cannot_deduce{"the type of '{}' is deduced, so it must be a variable with one initializer"};
-constexpr Error<> identifier_list{"a parameter list without types is only allowed in a function definition"};
+constexpr Error<> only_variables_initialize{
+    "illegal initializer (only variables can be initialized)"};
+constexpr Error<Name> cannot_deduce{
+    "the type of '{}' is deduced, so it must be a variable with one initializer"};
+constexpr Error<> identifier_list{
+    "a parameter list without types is only allowed in a function definition"};
 constexpr Error<Name> not_parameter{"parameter named '{}' is missing"};
 constexpr Error<std::string> assertion_failed{"static assertion failed{}"};
-constexpr Warning<> declares_nothing{"missing-declarations", "declaration does not declare anything"};
-constexpr Warning<Name> undeclared_parameter{"implicit-int", "parameter '{}' was not declared, defaults to 'int'"};
+constexpr Warning<> declares_nothing{"missing-declarations",
+                                     "declaration does not declare anything"};
+constexpr Warning<Name> undeclared_parameter{"implicit-int",
+                                             "parameter '{}' was not declared, defaults to 'int'"};
 
 }  // namespace
 
@@ -33,7 +38,8 @@ void Parser::parse_external_declaration() {
 
 bool Parser::at_declaration() {
   const Keyword keyword = keyword_of(token_);
-  if (keyword != Keyword::none) return starts_specifiers(keyword) || keyword == Keyword::static_assert_;
+  if (keyword != Keyword::none)
+    return starts_specifiers(keyword) || keyword == Keyword::static_assert_;
   if (!at(TokenKind::identifier)) return false;
   // Two names in a row can only be a declaration whose type is unknown.
   const Binding* binding = context_.scopes.find(token_.name);
@@ -61,8 +67,10 @@ void Parser::parse_declaration(Attributes leading) {
 }
 
 void Parser::finish_empty_declaration(const Specifiers& specifiers) {
-  const bool is_unnamed_record = specifiers.type && specifiers.type->is_record() && !specifiers.type->record()->name;
-  if (!specifiers.names_tag || is_unnamed_record) context_.report(specifiers.location, declares_nothing);
+  const bool is_unnamed_record =
+      specifiers.type && specifiers.type->is_record() && !specifiers.type->record()->name;
+  if (!specifiers.names_tag || is_unnamed_record)
+    context_.report(specifiers.location, declares_nothing);
 }
 
 void Parser::parse_declarator_tail(Declarator& declarator) {
@@ -106,11 +114,14 @@ void Parser::parse_variable(const Specifiers& specifiers, Declarator& declarator
   if (!specifiers.type) {
     advance();
     with_recovery([&] { deduced = value_of(context_, parse_assignment()); });
-    variable.type = deduce_type(context_, declarator.location, pattern, deduced ? deduced->type : context_.error_type);
+    variable.type = deduce_type(context_, declarator.location, pattern,
+                                deduced ? deduced->type : context_.error_type);
     if (!deduced) return;
   }
-  apply_attributes(context_, variable,
-                   with_pushed_attributes(declarator.attributes, is_static ? subject::static_variable : subject::automatic_variable));
+  apply_attributes(
+      context_, variable,
+      with_pushed_attributes(declarator.attributes,
+                             is_static ? subject::static_variable : subject::automatic_variable));
 
   if (has_initializer) {
     InitializerBuilder builder(context_, declarator.location, variable.type);
@@ -140,8 +151,9 @@ void Parser::parse_old_style_parameters(Declarator& declarator, std::span<Variab
     const Specifiers specifiers = parse_specifiers(Place::parameter);
     do {
       Declarator each = parse_declarator(specifiers, Place::parameter);
-      const auto slot = std::find_if(parameters.begin(), parameters.end(),
-                                     [&](const Variable* parameter) { return parameter->name == each.name; });
+      const auto slot =
+          std::find_if(parameters.begin(), parameters.end(),
+                       [&](const Variable* parameter) { return parameter->name == each.name; });
       if (!each.name) fail_expected("identifier");
       if (slot == parameters.end()) fail(each.location, not_parameter, each.name);
       each.type = adjust_parameter_type(context_, each.type);
@@ -151,7 +163,8 @@ void Parser::parse_old_style_parameters(Declarator& declarator, std::span<Variab
   }
 
   for (const Variable* parameter : parameters) {
-    if (!context_.scopes.find_in_current(parameter->name) && context_.is_at_least(lex::Standard::c99)) {
+    if (!context_.scopes.find_in_current(parameter->name) &&
+        context_.is_at_least(lex::Standard::c99)) {
       context_.report(parameter->location, undeclared_parameter, parameter->name);
     }
   }
@@ -165,7 +178,9 @@ void Parser::parse_function_definition(const Specifiers& specifiers, Declarator&
   std::vector<Variable*> parameters(list.variables.begin(), list.variables.end());
   if (list.is_identifier_list) parse_old_style_parameters(declarator, parameters);
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    if (!parameters[i]) parameters[i] = make_parameter(context_, declarator.location, declarator.type->function()->parameters()[i]);
+    if (!parameters[i])
+      parameters[i] = make_parameter(context_, declarator.location,
+                                     declarator.type->function()->parameters()[i]);
   }
 
   declarator.attributes = with_pushed_attributes(declarator.attributes, subject::function);
@@ -174,7 +189,8 @@ void Parser::parse_function_definition(const Specifiers& specifiers, Declarator&
   const ScopedValue is_in_function(context_.function, &builder);
   const Scopes::Guard scope(context_.scopes);
   if (list.is_identifier_list) {
-    for (Variable* parameter : parameters) context_.scopes.bind(parameter->name, Binding(*parameter, parameter->location));
+    for (Variable* parameter : parameters)
+      context_.scopes.bind(parameter->name, Binding(*parameter, parameter->location));
   } else {
     for (const Scopes::Local& local : list.scope) context_.scopes.bind(local.name, local.binding);
   }
@@ -186,10 +202,12 @@ void Parser::parse_static_assert() {
   expect(TokenKind::l_paren);
   const Location location = token_.location;
   const Expr* test = condition(context_, parse_conditional());
-  const auto value = context_.require_integer(test->type->is_integer() ? test : convert(context_, test, context_.bool_type));
+  const auto value = context_.require_integer(
+      test->type->is_integer() ? test : convert(context_, test, context_.bool_type));
   const std::string_view message = accept(TokenKind::comma) ? parse_text() : "";
   expect(TokenKind::r_paren);
-  if (value && *value == 0) context_.report(location, assertion_failed, message.empty() ? "" : format(": {}", message));
+  if (value && *value == 0)
+    context_.report(location, assertion_failed, message.empty() ? "" : format(": {}", message));
   expect_semicolon("static assertion");
 }
 

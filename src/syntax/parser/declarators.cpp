@@ -10,13 +10,16 @@ namespace {
 constexpr Error<> void_parameter{"'void' must be the only parameter, without a name or qualifiers"};
 constexpr Error<> lone_ellipsis{"ISO C requires a named parameter before '...'"};
 constexpr Error<> misplaced_array_words{
-    "'static' and qualifiers in an array declarator are only allowed in the outermost array of a parameter"};
+    "'static' and qualifiers in an array declarator are only allowed in the outermost array of a "
+    "parameter"};
 
 }  // namespace
 
 Declarator Parser::parse_declarator(const Specifiers& specifiers, Place place) {
   // Void stands in for a type that will be deduced.
-  const Type* type = specifiers.type ? specifiers.type : context_.types.qualified(context_.void_type, specifiers.qualifiers);
+  const Type* type = specifiers.type
+                         ? specifiers.type
+                         : context_.types.qualified(context_.void_type, specifiers.qualifiers);
   Declarator declarator{.location = token_.location, .attributes = specifiers.attributes};
 
   // Leading pointers apply at once. Most declarators have only a name after them.
@@ -32,9 +35,11 @@ Declarator Parser::parse_declarator(const Specifiers& specifiers, Place place) {
   const bool is_plain = at(TokenKind::semicolon) || at(TokenKind::comma) || at(TokenKind::r_paren);
   if (!is_plain) type = parse_derived_type(type, declarator, place);
   declarator.type = type;
-  if (!declarator.name && (place == Place::declaration || place == Place::member)) fail_expected("identifier or '('");
+  if (!declarator.name && (place == Place::declaration || place == Place::member))
+    fail_expected("identifier or '('");
 
-  if (!is_plain && at(Keyword::attribute)) add_declaration_attributes(declarator, parse_attributes());
+  if (!is_plain && at(Keyword::attribute))
+    add_declaration_attributes(declarator, parse_attributes());
   if (!declarator.attributes.empty() && find(declarator.attributes, AttributeKind::noreturn)) {
     declarator.type = with_noreturn(context_, declarator.type);
   }
@@ -80,12 +85,14 @@ const Type* Parser::derive(const Type* type, Derivation& derivation, Declarator&
       declarator.array_qualifiers = derivation.qualifiers;
       return derive_array(context_, location, type, derivation.length);
     case Derivation::Kind::function:
-      return derive_function(context_, location, type,
-                             std::span(type_stack_).subspan(derivation.first_parameter, derivation.parameter_count),
-                             derivation.flags);
+      return derive_function(
+          context_, location, type,
+          std::span(type_stack_).subspan(derivation.first_parameter, derivation.parameter_count),
+          derivation.flags);
     case Derivation::Kind::qualifiers: break;
   }
-  if (!derivation.qualifiers.empty()) type = qualify(context_, location, type, derivation.qualifiers);
+  if (!derivation.qualifiers.empty())
+    type = qualify(context_, location, type, derivation.qualifiers);
   if (derivation.attributes.empty()) return type;
   // Those that make no type belong to the declaration.
   type = apply_type_attributes(context_, type, derivation.attributes);
@@ -94,7 +101,8 @@ const Type* Parser::derive(const Type* type, Derivation& derivation, Declarator&
 }
 
 // Adds derivations in the order that they are read from the name outwards.
-void Parser::parse_direct_declarator(Declarator& declarator, Place place, ScratchList<Derivation>& derivations) {
+void Parser::parse_direct_declarator(Declarator& declarator, Place place,
+                                     ScratchList<Derivation>& derivations) {
   if (!declarator.name && place != Place::type_name && at_name()) {
     declarator.name = token_.name;
     declarator.location = advance();
@@ -105,8 +113,9 @@ void Parser::parse_direct_declarator(Declarator& declarator, Place place, Scratc
   }
 
   const auto is_outermost = [&] {
-    return std::all_of(derivations.items().begin(), derivations.items().end(),
-                       [](const Derivation& each) { return each.kind == Derivation::Kind::qualifiers; });
+    return std::all_of(
+        derivations.items().begin(), derivations.items().end(),
+        [](const Derivation& each) { return each.kind == Derivation::Kind::qualifiers; });
   };
   for (;;) {
     if (at(TokenKind::l_paren)) {
@@ -122,10 +131,14 @@ void Parser::parse_direct_declarator(Declarator& declarator, Place place, Scratc
   }
 }
 
-void Parser::parse_nested_declarator(Declarator& declarator, Place place, ScratchList<Derivation>& derivations) {
+void Parser::parse_nested_declarator(Declarator& declarator, Place place,
+                                     ScratchList<Derivation>& derivations) {
   const Nesting nesting(*this);
-  if (!at(TokenKind::star) && !at(Keyword::attribute)) return parse_direct_declarator(declarator, place, derivations);
-  Derivation derivation{accept(TokenKind::star) ? Derivation::Kind::pointer : Derivation::Kind::qualifiers, previous_.location};
+  if (!at(TokenKind::star) && !at(Keyword::attribute))
+    return parse_direct_declarator(declarator, place, derivations);
+  Derivation derivation{
+      accept(TokenKind::star) ? Derivation::Kind::pointer : Derivation::Kind::qualifiers,
+      previous_.location};
   if (!at_name()) parse_qualifier_list(derivation);
   parse_nested_declarator(declarator, place, derivations);
   derivations.add(derivation);
@@ -136,14 +149,17 @@ bool Parser::at_nested_declarator(Place place) {
   if (!at(TokenKind::l_paren)) return false;
   if (place == Place::declaration || place == Place::member) return true;
   const Token& next = peek();
-  if (!next.is(TokenKind::identifier)) return next.is(TokenKind::star) || next.is(TokenKind::l_paren) || next.is(TokenKind::l_square);
+  if (!next.is(TokenKind::identifier))
+    return next.is(TokenKind::star) || next.is(TokenKind::l_paren) || next.is(TokenKind::l_square);
   const Keyword keyword = keyword_of(next);
-  return keyword == Keyword::attribute || (keyword == Keyword::none && place == Place::parameter && !is_typedef_name(next));
+  return keyword == Keyword::attribute ||
+         (keyword == Keyword::none && place == Place::parameter && !is_typedef_name(next));
 }
 
 Parser::Derivation Parser::parse_array_suffix(bool is_parameter) {
   Derivation derivation{Derivation::Kind::array, advance()};
-  while (at(TokenKind::identifier) && (accept(Keyword::static_) || parse_qualifier(derivation.qualifiers))) {
+  while (at(TokenKind::identifier) &&
+         (accept(Keyword::static_) || parse_qualifier(derivation.qualifiers))) {
     if (!is_parameter) context_.report(previous_.location, misplaced_array_words);
   }
   if (const auto number = parse_lone_number()) {
@@ -184,7 +200,8 @@ Parser::Derivation Parser::parse_function_suffix(const ParameterList** kept) {
   derivation.parameter_count = type_stack_.size() - derivation.first_parameter;
   if (kept) {
     *kept = context_.arena.make<ParameterList>(context_.arena.copy(variables.items()),
-                                               context_.arena.copy(context_.scopes.current()), is_identifier_list);
+                                               context_.arena.copy(context_.scopes.current()),
+                                               is_identifier_list);
   }
   expect(TokenKind::r_paren);
   return derivation;
@@ -193,7 +210,8 @@ Parser::Derivation Parser::parse_function_suffix(const ParameterList** kept) {
 void Parser::parse_parameters(Derivation& derivation, ScratchList<Variable*>& variables) {
   do {
     if (accept(TokenKind::ellipsis)) {
-      if (variables.empty() && !context_.is_at_least(lex::Standard::c23)) context_.report(previous_.location, lone_ellipsis);
+      if (variables.empty() && !context_.is_at_least(lex::Standard::c23))
+        context_.report(previous_.location, lone_ellipsis);
       derivation.flags.is_variadic = true;
       return;
     }
@@ -201,11 +219,14 @@ void Parser::parse_parameters(Derivation& derivation, ScratchList<Variable*>& va
     Declarator declarator = parse_declarator(specifiers, Place::parameter);
     const Type* type = declarator.type;
     if (type->is_void()) {
-      if (!declarator.name && variables.empty() && at(TokenKind::r_paren) && type->qualifiers().empty()) return;
+      if (!declarator.name && variables.empty() && at(TokenKind::r_paren) &&
+          type->qualifiers().empty())
+        return;
       context_.report(declarator.location, void_parameter);
       declarator.type = context_.error_type;
     } else if (type->is_array() || type->is_function()) {
-      declarator.type = context_.types.qualified(adjust_parameter_type(context_, type), declarator.array_qualifiers);
+      declarator.type = context_.types.qualified(adjust_parameter_type(context_, type),
+                                                 declarator.array_qualifiers);
     }
     variables.add(declare_parameter(context_, specifiers, declarator));
     type_stack_.push_back(declarator.type);

@@ -45,7 +45,9 @@ int precedence_of(TokenKind kind) {
   }
 }
 
-bool is_assignment(TokenKind kind) { return kind >= TokenKind::equal && kind <= TokenKind::greater_greater_equal; }
+bool is_assignment(TokenKind kind) {
+  return kind >= TokenKind::equal && kind <= TokenKind::greater_greater_equal;
+}
 
 }  // namespace
 
@@ -98,7 +100,8 @@ const Expr* Parser::parse_binary(const Expr* left, int lowest_precedence) {
     const Token op = token_;
     advance();
     const bool is_logical = precedence <= precedence_of(TokenKind::amp_amp);
-    const ScopedValue conditional_depth(context_.conditional_depth, context_.conditional_depth + is_logical);
+    const ScopedValue conditional_depth(context_.conditional_depth,
+                                        context_.conditional_depth + is_logical);
     left = make_infix(context_, op, left, parse_binary(parse_cast(), precedence + 1));
   }
   return left;
@@ -126,7 +129,8 @@ const Expr* Parser::parse_unary() {
     case TokenKind::tilde:
     case TokenKind::exclaim: {
       const Nesting nesting(*this);
-      const ScopedValue is_under_address_of(context_.is_under_address_of, context_.is_under_address_of || at(TokenKind::amp));
+      const ScopedValue is_under_address_of(context_.is_under_address_of,
+                                            context_.is_under_address_of || at(TokenKind::amp));
       advance();
       return make_prefix(context_, op, parse_cast());
     }
@@ -149,10 +153,13 @@ const Expr* Parser::parse_unary() {
 
 const Expr* Parser::parse_measure() {
   const Nesting nesting(*this);
-  const Measure what = at(Keyword::sizeof_) ? Measure::size : at(Keyword::countof) ? Measure::count : Measure::alignment;
+  const Measure what = at(Keyword::sizeof_)   ? Measure::size
+                       : at(Keyword::countof) ? Measure::count
+                                              : Measure::alignment;
   const Location location = advance();
   const ScopedValue is_unevaluated(context_.unevaluated_depth, context_.unevaluated_depth + 1);
-  if (!at(TokenKind::l_paren) || !is_type_start(peek())) return measure(context_, location, what, parse_unary());
+  if (!at(TokenKind::l_paren) || !is_type_start(peek()))
+    return measure(context_, location, what, parse_unary());
   const Location open = advance();
   const Type* type = parse_type_name();
   expect(TokenKind::r_paren);
@@ -193,7 +200,8 @@ const Expr* Parser::parse_postfix(const Expr* operand) {
       case TokenKind::arrow: {
         advance();
         const Token name = expect_name();
-        operand = make_member_access(context_, name.location, operand, op.is(TokenKind::arrow), name.name);
+        operand = make_member_access(context_, name.location, operand, op.is(TokenKind::arrow),
+                                     name.name);
         break;
       }
       case TokenKind::plus_plus:
@@ -216,7 +224,8 @@ const Expr* Parser::parse_primary() {
     case TokenKind::l_paren: {
       const Nesting nesting(*this);
       advance();
-      const Expr* inner = at(TokenKind::l_brace) ? parse_statement_expression(token.location) : parse_expression();
+      const Expr* inner =
+          at(TokenKind::l_brace) ? parse_statement_expression(token.location) : parse_expression();
       expect(TokenKind::r_paren);
       return as_parenthesized(inner);
     }
@@ -234,12 +243,14 @@ const Expr* Parser::parse_name() {
     ScratchList<const Expr*> arguments(argument_stack_);
     Location end;
     {
-      const ScopedValue is_unevaluated(context_.unevaluated_depth, context_.unevaluated_depth + has_unevaluated_arguments(name));
+      const ScopedValue is_unevaluated(
+          context_.unevaluated_depth, context_.unevaluated_depth + has_unevaluated_arguments(name));
       end = parse_arguments(arguments);
     }
     return make_builtin_call(context_, location, name, arguments.items(), end);
   }
-  return !binding && is_called ? make_undeclared_callee(context_, location, name) : make_identifier(context_, location, name);
+  return !binding && is_called ? make_undeclared_callee(context_, location, name)
+                               : make_identifier(context_, location, name);
 }
 
 const Expr* Parser::parse_string() {
@@ -268,7 +279,8 @@ std::optional<uint32_t> Parser::parse_lone_number() {
     value = 10 * value + (digit - '0');
   }
   const TokenKind next = peek().kind;
-  if (next != TokenKind::comma && next != TokenKind::semicolon && next != TokenKind::r_square) return {};
+  if (next != TokenKind::comma && next != TokenKind::semicolon && next != TokenKind::r_square)
+    return {};
   advance();
   return value;
 }

@@ -138,7 +138,8 @@ constexpr Spelling spellings[] = {
 
 void register_keywords(NameTable& names, const lex::Language& language) {
   for (const Spelling& spelling : spellings) {
-    if (spelling.is_in(language)) names.intern(spelling.text)->keyword = static_cast<uint16_t>(spelling.keyword);
+    if (spelling.is_in(language))
+      names.intern(spelling.text)->keyword = static_cast<uint16_t>(spelling.keyword);
   }
 }
 

@@ -98,7 +98,11 @@ inline Keyword keyword_of(const lex::Token& token) {
   return keyword < Keyword::end ? keyword : Keyword::none;
 }
 
-constexpr bool starts_type_name(Keyword keyword) { return keyword != Keyword::none && keyword <= Keyword::alignas_; }
-constexpr bool starts_specifiers(Keyword keyword) { return keyword != Keyword::none && keyword <= Keyword::noreturn; }
+constexpr bool starts_type_name(Keyword keyword) {
+  return keyword != Keyword::none && keyword <= Keyword::alignas_;
+}
+constexpr bool starts_specifiers(Keyword keyword) {
+  return keyword != Keyword::none && keyword <= Keyword::noreturn;
+}
 
 }  // namespace osmia::syntax

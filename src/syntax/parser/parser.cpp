@@ -48,7 +48,8 @@ Location Parser::end_of_previous() const {
 void Parser::fail_expected(TokenKind kind) {
   // Every open construct fails at the end of the file, and one report is enough.
   if (at(TokenKind::end_of_file) && std::exchange(has_reported_end_, true)) throw Abandoned{};
-  fail(at(TokenKind::end_of_file) ? end_of_previous() : token_.location, expected_token, spelling(kind));
+  fail(at(TokenKind::end_of_file) ? end_of_previous() : token_.location, expected_token,
+       spelling(kind));
 }
 
 void Parser::fail_expected(std::string_view what) {

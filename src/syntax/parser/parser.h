@@ -22,7 +22,8 @@ struct SpecifierState;
 // tokens; what they mean is decided in check/.
 class Parser {
  public:
-  Parser(preprocess::Preprocessor& preprocessor, Context& context) : preprocessor_(preprocessor), context_(context) {}
+  Parser(preprocess::Preprocessor& preprocessor, Context& context)
+      : preprocessor_(preprocessor), context_(context) {}
 
   void parse_translation_unit();
 
@@ -37,7 +38,8 @@ class Parser {
   class Nesting {
    public:
     explicit Nesting(Parser& parser) : depth_(parser.nesting_, parser.nesting_ + 1) {
-      if (parser.nesting_ > max_nesting) [[unlikely]] parser.refuse_nesting();
+      if (parser.nesting_ > max_nesting) [[unlikely]]
+        parser.refuse_nesting();
     }
 
    private:
@@ -52,7 +54,8 @@ class Parser {
   Location advance() {
     previous_ = token_;
     fetch();
-    if (at(TokenKind::pragma_begin)) [[unlikely]] parse_pragmas();
+    if (at(TokenKind::pragma_begin)) [[unlikely]]
+      parse_pragmas();
     return previous_.location;
   }
   void fetch() {
@@ -75,11 +78,13 @@ class Parser {
     return true;
   }
   Location expect(TokenKind kind) {
-    if (!at(kind)) [[unlikely]] fail_expected(kind);
+    if (!at(kind)) [[unlikely]]
+      fail_expected(kind);
     return advance();
   }
   void expect_semicolon(std::string_view after) {
-    if (!accept(TokenKind::semicolon)) [[unlikely]] report_missing_semicolon(after);
+    if (!accept(TokenKind::semicolon)) [[unlikely]]
+      report_missing_semicolon(after);
   }
   Token expect_name();
   Location open_brace();
@@ -87,7 +92,8 @@ class Parser {
   [[noreturn]] void fail_expected(TokenKind kind);
   [[noreturn]] void fail_expected(std::string_view what);
   template <class... Args>
-  [[noreturn]] void fail(Location location, Error<Args...> error, const std::type_identity_t<Args>&... args) {
+  [[noreturn]] void fail(Location location, Error<Args...> error,
+                         const std::type_identity_t<Args>&... args) {
     context_.report(location, error, args...);
     throw Abandoned{};
   }
@@ -123,7 +129,8 @@ class Parser {
   // specifiers.cpp
   enum class Place : uint8_t { declaration, parameter, member, type_name };
   bool is_typedef_name(const Token& token) {
-    const Binding* binding = token.is(TokenKind::identifier) ? context_.scopes.find(token.name) : nullptr;
+    const Binding* binding =
+        token.is(TokenKind::identifier) ? context_.scopes.find(token.name) : nullptr;
     return binding && binding->kind == Binding::Kind::typedef_;
   }
   bool is_type_start(const Token& token) {
@@ -167,17 +174,23 @@ class Parser {
   const Type* parse_pointer_qualifiers(const Type* pointer, Declarator& declarator);
   const Type* parse_derived_type(const Type* type, Declarator& declarator, Place place);
   const Type* derive(const Type* type, Derivation& derivation, Declarator& declarator);
-  void parse_direct_declarator(Declarator& declarator, Place place, ScratchList<Derivation>& derivations);
-  void parse_nested_declarator(Declarator& declarator, Place place, ScratchList<Derivation>& derivations);
+  void parse_direct_declarator(Declarator& declarator, Place place,
+                               ScratchList<Derivation>& derivations);
+  void parse_nested_declarator(Declarator& declarator, Place place,
+                               ScratchList<Derivation>& derivations);
   bool at_nested_declarator(Place place);
   Derivation parse_array_suffix(bool is_parameter);
   Derivation parse_function_suffix(const ParameterList** kept);
   void parse_parameters(Derivation& derivation, ScratchList<Variable*>& variables);
 
   // attribute_specifiers.cpp
-  bool at_bracketed_attribute() { return at(TokenKind::l_square) && peek().is(TokenKind::l_square); }
+  bool at_bracketed_attribute() {
+    return at(TokenKind::l_square) && peek().is(TokenKind::l_square);
+  }
   bool at_attribute() { return at(Keyword::attribute) || at_bracketed_attribute(); }
-  Attributes parse_attributes() { return at_attribute() ? parse_attribute_specifiers() : Attributes(); }
+  Attributes parse_attributes() {
+    return at_attribute() ? parse_attribute_specifiers() : Attributes();
+  }
   Attributes parse_attribute_specifiers();
   void parse_attribute(bool is_bracketed, ScratchList<Attribute>& list);
   bool parse_attribute_arguments(Attribute& attribute);

@@ -9,17 +9,23 @@
 namespace osmia::syntax {
 namespace {
 
-constexpr Warning<> bad_pack{"ignored-pragmas", "expected #pragma pack parameter to be '1', '2', '4', '8', or '16'"};
-constexpr Warning<> empty_pack_stack{"ignored-pragmas", "#pragma pack(pop, ...) failed: stack empty"};
+constexpr Warning<> bad_pack{"ignored-pragmas",
+                             "expected #pragma pack parameter to be '1', '2', '4', '8', or '16'"};
+constexpr Warning<> empty_pack_stack{"ignored-pragmas",
+                                     "#pragma pack(pop, ...) failed: stack empty"};
 constexpr Warning<> extra_tokens{"ignored-pragmas", "extra tokens at end of pragma are ignored"};
 constexpr Error<std::string_view> unmatched_pop{"'#pragma {} pop' with no matching push"};
-constexpr Error<> attribute_without_push{"'#pragma clang attribute' attribute with no matching push"};
-constexpr Error<std::string_view> unknown_rule{"unknown or unsupported attribute subject rule '{}'"};
-constexpr Error<std::string_view> inapplicable_rule{"attribute '{}' cannot be applied to these subjects"};
+constexpr Error<> attribute_without_push{
+    "'#pragma clang attribute' attribute with no matching push"};
+constexpr Error<std::string_view> unknown_rule{
+    "unknown or unsupported attribute subject rule '{}'"};
+constexpr Error<std::string_view> inapplicable_rule{
+    "attribute '{}' cannot be applied to these subjects"};
 constexpr Error<Name> unknown_loop_option{"invalid loop option '{}'"};
 constexpr Error<> bad_unroll_count{"the unroll count must be a constant from 0 to 2147483647"};
 constexpr Error<> no_loop{"expected a for, while, or do-while loop to follow this pragma"};
-constexpr Error<> weak_alias{"'#pragma weak name = target' is not supported; use the 'alias' attribute"};
+constexpr Error<> weak_alias{
+    "'#pragma weak name = target' is not supported; use the 'alias' attribute"};
 
 struct SubjectRule {
   std::string_view name;
@@ -37,9 +43,14 @@ constexpr SubjectRule subject_rules[] = {
     {"type_alias", subject::typedef_},
 };
 
-constexpr std::string_view other_loop_options[] = {
-    "vectorize", "vectorize_width", "vectorize_predicate", "interleave", "interleave_count",
-    "distribute", "pipeline", "pipeline_initiation_interval"};
+constexpr std::string_view other_loop_options[] = {"vectorize",
+                                                   "vectorize_width",
+                                                   "vectorize_predicate",
+                                                   "interleave",
+                                                   "interleave_count",
+                                                   "distribute",
+                                                   "pipeline",
+                                                   "pipeline_initiation_interval"};
 
 }  // namespace
 
@@ -53,7 +64,9 @@ void Parser::parse_pragmas() {
         case lex::Pragma::pack: parse_pack_pragma(); break;
         case lex::Pragma::attribute: parse_attribute_pragma(); break;
         case lex::Pragma::unroll: parse_unroll_pragma(begin.location); break;
-        case lex::Pragma::nounroll: pending_unroll_ = {Unroll::Kind::disable, 0, begin.location}; break;
+        case lex::Pragma::nounroll:
+          pending_unroll_ = {Unroll::Kind::disable, 0, begin.location};
+          break;
         case lex::Pragma::loop: parse_loop_pragma(begin.location); break;
         case lex::Pragma::visibility: parse_visibility_pragma(); break;
         case lex::Pragma::weak: parse_weak_pragma(); break;
@@ -66,7 +79,8 @@ void Parser::parse_pragmas() {
     fetch();
   }
   previous_ = before;
-  if (pending_unroll_.location && !at(Keyword::for_) && !at(Keyword::while_) && !at(Keyword::do_) && !at_attribute()) {
+  if (pending_unroll_.location && !at(Keyword::for_) && !at(Keyword::while_) && !at(Keyword::do_) &&
+      !at_attribute()) {
     context_.report(std::exchange(pending_unroll_, {}).location, no_loop);
   }
 }
@@ -98,8 +112,9 @@ void Parser::parse_pack_pragma() {
   if (is_push) {
     pushed_packs_.push_back({label, pack_});
   } else if (is_pop) {
-    const auto found = std::find_if(pushed_packs_.rbegin(), pushed_packs_.rend(),
-                                    [&](const PushedPack& each) { return !label || each.label == label; });
+    const auto found =
+        std::find_if(pushed_packs_.rbegin(), pushed_packs_.rend(),
+                     [&](const PushedPack& each) { return !label || each.label == label; });
     if (pushed_packs_.empty()) context_.report(location, empty_pack_stack);
     if (found != pushed_packs_.rend()) {
       pack_ = found->alignment;
@@ -119,8 +134,9 @@ void Parser::parse_attribute_pragma() {
     advance();
   }
   if (accept_word("pop")) {
-    const auto found = std::find_if(pushed_attributes_.rbegin(), pushed_attributes_.rend(),
-                                    [&](const AttributeGroup& each) { return each.space == space; });
+    const auto found =
+        std::find_if(pushed_attributes_.rbegin(), pushed_attributes_.rend(),
+                     [&](const AttributeGroup& each) { return each.space == space; });
     if (found == pushed_attributes_.rend()) fail(location, unmatched_pop, "clang attribute");
     pushed_attributes_.erase(std::prev(found.base()));
     return;
@@ -148,8 +164,10 @@ void Parser::parse_attribute_pragma() {
   }
   expect(TokenKind::r_paren);
   for (const Attribute& attribute : attributes) {
-    if (!(subjects & attribute.info->subjects)) fail(attribute.location, inapplicable_rule, attribute.info->name);
-    pushed_attributes_.back().entries.push_back({{&attribute, 1}, static_cast<Subjects>(subjects & attribute.info->subjects)});
+    if (!(subjects & attribute.info->subjects))
+      fail(attribute.location, inapplicable_rule, attribute.info->name);
+    pushed_attributes_.back().entries.push_back(
+        {{&attribute, 1}, static_cast<Subjects>(subjects & attribute.info->subjects)});
   }
 }
 
@@ -203,7 +221,8 @@ void Parser::parse_loop_pragma(Location location) {
                              : accept_word("enable")  ? Unroll::Kind::enable
                              : accept_word("disable") ? Unroll::Kind::disable
                                                       : Unroll::Kind::unspecified;
-      if (pending_unroll_.kind == Unroll::Kind::unspecified) fail_expected("'enable', 'full' or 'disable'");
+      if (pending_unroll_.kind == Unroll::Kind::unspecified)
+        fail_expected("'enable', 'full' or 'disable'");
     } else if (std::count(std::begin(other_loop_options), std::end(other_loop_options), name)) {
       skip_to_closing_parenthesis();
     } else {
@@ -215,12 +234,14 @@ void Parser::parse_loop_pragma(Location location) {
 
 void Parser::parse_visibility_pragma() {
   if (accept_word("pop")) {
-    if (context_.pushed_visibilities.empty()) fail(previous_.location, unmatched_pop, "GCC visibility");
+    if (context_.pushed_visibilities.empty())
+      fail(previous_.location, unmatched_pop, "GCC visibility");
     return context_.pushed_visibilities.pop_back();
   }
   if (!accept_word("push")) fail_expected("'push' or 'pop'");
   expect(TokenKind::l_paren);
-  const auto visibility = at(TokenKind::identifier) ? parse_visibility(token_.name.text()) : std::nullopt;
+  const auto visibility =
+      at(TokenKind::identifier) ? parse_visibility(token_.name.text()) : std::nullopt;
   if (!visibility) fail_expected("'default', 'hidden', 'internal' or 'protected'");
   advance();
   expect(TokenKind::r_paren);
@@ -231,7 +252,8 @@ void Parser::parse_weak_pragma() {
   const Name name = expect_name().name;
   if (at(TokenKind::equal)) fail(token_.location, weak_alias);
   context_.weak_names.insert(name);
-  if (Declaration* declaration = find_linked(context_, name)) declaration->is_weak = declaration->linkage == Linkage::external;
+  if (Declaration* declaration = find_linked(context_, name))
+    declaration->is_weak = declaration->linkage == Linkage::external;
 }
 
 }  // namespace osmia::syntax

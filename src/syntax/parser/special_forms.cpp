@@ -11,8 +11,10 @@
 namespace osmia::syntax {
 namespace {
 
-constexpr Error<TypeName> no_association{"controlling expression type {} not compatible with any generic association type"};
-constexpr Error<TypeName> repeated_association{"type {} in generic association compatible with previously specified type"};
+constexpr Error<TypeName> no_association{
+    "controlling expression type {} not compatible with any generic association type"};
+constexpr Error<TypeName> repeated_association{
+    "type {} in generic association compatible with previously specified type"};
 constexpr Error<> repeated_default{"duplicate default generic association"};
 
 }  // namespace
@@ -28,9 +30,11 @@ const Expr* Parser::parse_keyword_expression() {
     case Keyword::true_: return context_.make_integer(advance(), context_.bool_type, 1);
     case Keyword::false_: return context_.make_integer(advance(), context_.bool_type, 0);
     case Keyword::nullptr_:
-      return convert(context_, context_.make_integer(advance(), context_.int_type, 0), context_.void_pointer_type);
+      return convert(context_, context_.make_integer(advance(), context_.int_type, 0),
+                     context_.void_pointer_type);
     case Keyword::function_name:
-      return make_text(context_, advance(), context_.function ? context_.function->function().name.text() : "",
+      return make_text(context_, advance(),
+                       context_.function ? context_.function->function().name.text() : "",
                        context_.types.qualified(context_.char_type, {.is_const = true}));
     default: fail_expected("expression");
   }
@@ -44,9 +48,9 @@ const Expr* Parser::parse_unevaluated_if(bool is_unevaluated) {
 const Expr* Parser::parse_generic_selection() {
   const Location location = advance();
   expect(TokenKind::l_paren);
-  const Type* selector = is_type_start(token_)
-                             ? parse_type_name()
-                             : context_.types.unqualified(adjust_parameter_type(context_, parse_unevaluated_if(true)->type));
+  const Type* selector = is_type_start(token_) ? parse_type_name()
+                                               : context_.types.unqualified(adjust_parameter_type(
+                                                     context_, parse_unevaluated_if(true)->type));
   expect(TokenKind::comma);
 
   std::vector<const Type*> seen;
@@ -121,7 +125,8 @@ const Expr* Parser::parse_types_compatible() {
   expect(TokenKind::comma);
   const Type* second = parse_type_name();
   expect(TokenKind::r_paren);
-  return context_.make_integer(location, context_.int_type, are_compatible_unqualified(first, second));
+  return context_.make_integer(location, context_.int_type,
+                               are_compatible_unqualified(first, second));
 }
 
 const Expr* Parser::parse_va_arg() {
@@ -132,7 +137,8 @@ const Expr* Parser::parse_va_arg() {
   const Type* type = context_.types.unqualified(parse_type_name());
   expect(TokenKind::r_paren);
   if (!require_complete(context_, location, type, "va_arg of")) return context_.error_at(location);
-  return make_unsupported(context_, location, type, "variadic functions (va_arg) are not supported in BPF programs");
+  return make_unsupported(context_, location, type,
+                          "variadic functions (va_arg) are not supported in BPF programs");
 }
 
 }  // namespace osmia::syntax

@@ -51,7 +51,8 @@ const Type* type_of_words(Context& context, TypeWords words) {
   const TypeWords sign = words & signs;
   const auto integer = [&](IntegerKind kind) -> const Type* {
     if (sign == signs) return nullptr;
-    return context.integer_type(static_cast<IntegerKind>(static_cast<int>(kind) + (sign == word(Keyword::unsigned_) ? 1 : 0)));
+    return context.integer_type(static_cast<IntegerKind>(
+        static_cast<int>(kind) + (sign == word(Keyword::unsigned_) ? 1 : 0)));
   };
   switch (words & ~signs) {
     case 0:
@@ -71,13 +72,16 @@ const Type* type_of_words(Context& context, TypeWords words) {
     case word(Keyword::bool_): return context.bool_type;
     case word(Keyword::float_): return context.types.floating(types::FloatingKind::float_);
     case word(Keyword::double_): return context.double_type;
-    case word(Keyword::double_) | long_word: return context.types.floating(types::FloatingKind::long_double);
+    case word(Keyword::double_) | long_word:
+      return context.types.floating(types::FloatingKind::long_double);
     default: break;
   }
   if (!(words & word(Keyword::complex))) return nullptr;
   const TypeWords rest = words & ~word(Keyword::complex);
   const Type* part = rest ? type_of_words(context, rest) : context.double_type;
-  return part ? context.types.unsupported("_Complex " + to_string(part), 2 * part->size(), part->alignment()) : nullptr;
+  return part ? context.types.unsupported("_Complex " + to_string(part), 2 * part->size(),
+                                          part->alignment())
+              : nullptr;
 }
 
 }  // namespace
@@ -103,8 +107,10 @@ Specifiers Parser::parse_specifiers(Place place, Attributes leading) {
 
   const Type* type = specified_type(state, place);
   if (specifiers.is_constexpr) specifiers.qualifiers.is_const = true;
-  if (type && !specifiers.qualifiers.empty()) type = qualify(context_, specifiers.location, type, specifiers.qualifiers);
-  if (type && !specifiers.attributes.empty()) type = apply_type_attributes(context_, type, specifiers.attributes);
+  if (type && !specifiers.qualifiers.empty())
+    type = qualify(context_, specifiers.location, type, specifiers.qualifiers);
+  if (type && !specifiers.attributes.empty())
+    type = apply_type_attributes(context_, type, specifiers.attributes);
   specifiers.type = type;
   return specifiers;
 }
@@ -117,16 +123,20 @@ bool Parser::parse_named_specifier(SpecifierState& state, Place place) {
     return true;
   }
   const Name name = token_.name;
-  if (Binding* binding = context_.scopes.find(name); binding && binding->kind == Binding::Kind::typedef_) {
+  if (Binding* binding = context_.scopes.find(name);
+      binding && binding->kind == Binding::Kind::typedef_) {
     binding->is_used = true;
     specifiers.type = binding->type;
     if (binding->is_deprecated) warn_deprecated(context_, token_.location, name, {});
     advance();
     return true;
   }
-  const bool may_be_declarator = place == Place::declaration || (place != Place::type_name && token_.location != specifiers.location);
+  const bool may_be_declarator =
+      place == Place::declaration ||
+      (place != Place::type_name && token_.location != specifiers.location);
   const bool is_before_declarator =
-      (peek().is(TokenKind::identifier) && keyword_of(peek()) != Keyword::attribute && keyword_of(peek()) != Keyword::asm_) ||
+      (peek().is(TokenKind::identifier) && keyword_of(peek()) != Keyword::attribute &&
+       keyword_of(peek()) != Keyword::asm_) ||
       peek().is(TokenKind::star);
   if (may_be_declarator && !is_before_declarator) return false;
   if (const Binding* tag = context_.scopes.find_tag(name)) {
@@ -159,16 +169,21 @@ bool Parser::parse_rare_specifier(SpecifierState& state, Place place) {
   const Keyword keyword = keyword_of(token_);
   const Location location = token_.location;
   if (!starts_specifiers(keyword)) return false;
-  if ((keyword >= Keyword::typedef_ || keyword == Keyword::auto_type) && place != Place::declaration &&
+  if ((keyword >= Keyword::typedef_ || keyword == Keyword::auto_type) &&
+      place != Place::declaration &&
       !(keyword == Keyword::register_ && place == Place::parameter)) {
     context_.report(location, misplaced_specifier, token_.spelling());
     advance();
     return true;
   }
 
-  const auto add = [&](Attributes attributes) { specifiers.attributes = join(context_, specifiers.attributes, attributes); };
+  const auto add = [&](Attributes attributes) {
+    specifiers.attributes = join(context_, specifiers.attributes, attributes);
+  };
   switch (keyword) {
-    case Keyword::enum_: set_type(state, location, parse_enum_specifier(specifiers, place)); return true;
+    case Keyword::enum_:
+      set_type(state, location, parse_enum_specifier(specifiers, place));
+      return true;
     case Keyword::typeof_:
     case Keyword::typeof_unqual_:
     case Keyword::atomic:
@@ -198,13 +213,15 @@ bool Parser::parse_rare_specifier(SpecifierState& state, Place place) {
 }
 
 void Parser::set_type(SpecifierState& state, Location location, const Type* type) {
-  if (state.specifiers.type && !state.specifiers.type->is_error()) context_.report(location, bad_combination);
+  if (state.specifiers.type && !state.specifiers.type->is_error())
+    context_.report(location, bad_combination);
   state.specifiers.type = type;
 }
 
 void Parser::set_storage(SpecifierState& state, StorageClass storage) {
   StorageClass& current = state.specifiers.storage;
-  if (current != StorageClass::none && current != storage) context_.report(token_.location, two_storage_classes);
+  if (current != StorageClass::none && current != storage)
+    context_.report(token_.location, two_storage_classes);
   current = storage;
 }
 
@@ -213,17 +230,21 @@ const Type* Parser::specified_type(SpecifierState& state, Place place) {
   if (specifiers.type && !state.words && !state.is_deduced) return specifiers.type;
   if (state.has_type()) {
     if (state.is_deduced && !state.words && !specifiers.type) return nullptr;
-    const Type* type = specifiers.type || state.is_deduced ? nullptr : type_of_words(context_, state.words);
-    if (!type && specifiers.type != context_.error_type) context_.report(specifiers.location, bad_combination);
+    const Type* type =
+        specifiers.type || state.is_deduced ? nullptr : type_of_words(context_, state.words);
+    if (!type && specifiers.type != context_.error_type)
+      context_.report(specifiers.location, bad_combination);
     return type ? type : context_.error_type;
   }
 
   const bool is_c23 = context_.is_at_least(lex::Standard::c23);
   if (state.has_auto && is_c23) return nullptr;
   const bool is_empty = token_.location == specifiers.location && specifiers.attributes.empty();
-  if (is_empty && place != Place::declaration) fail_expected(place == Place::parameter ? "a parameter" : "a type");
+  if (is_empty && place != Place::declaration)
+    fail_expected(place == Place::parameter ? "a parameter" : "a type");
   if (at(TokenKind::semicolon)) return context_.int_type;
-  if (is_empty && !at_name() && !at(TokenKind::star) && !at(TokenKind::l_paren)) fail_expected("a declaration");
+  if (is_empty && !at_name() && !at(TokenKind::star) && !at(TokenKind::l_paren))
+    fail_expected("a declaration");
   if (is_c23) {
     context_.report(token_.location, missing_type);
   } else if (context_.is_at_least(lex::Standard::c99)) {
@@ -245,7 +266,7 @@ const Type* Parser::parse_parenthesized_specifier() {
     expect(TokenKind::r_paren);
   } else {
     const bool has_parentheses = accept(TokenKind::l_paren);
-    const Expr* operand = !has_parentheses ? parse_unary()
+    const Expr* operand = !has_parentheses         ? parse_unary()
                           : at(TokenKind::l_brace) ? parse_statement_expression(location)
                                                    : parse_expression();
     if (has_parentheses) expect(TokenKind::r_paren);
@@ -255,14 +276,17 @@ const Type* Parser::parse_parenthesized_specifier() {
   switch (keyword) {
     case Keyword::atomic: return qualify(context_, location, type, {.is_atomic = true});
     case Keyword::typeof_unqual_: return context_.types.unqualified(type);
-    case Keyword::bit_int: context_.report(location, unsupported_type, "_BitInt"); return context_.error_type;
+    case Keyword::bit_int:
+      context_.report(location, unsupported_type, "_BitInt");
+      return context_.error_type;
     default: return type;
   }
 }
 
 const Type* Parser::parse_type_name() {
   const Nesting nesting(*this);
-  const Declarator declarator = parse_declarator(parse_specifiers(Place::type_name), Place::type_name);
+  const Declarator declarator =
+      parse_declarator(parse_specifiers(Place::type_name), Place::type_name);
   return declarator.type;
 }
 

@@ -15,7 +15,8 @@ constexpr Error<> stray_continue{"'continue' statement not in loop statement"};
 constexpr Error<> computed_goto{"computed goto is not supported"};
 constexpr Error<> expression_outside_function{"statement expression not allowed at file scope"};
 constexpr Warning<std::string_view> no_call{
-    "ignored-attributes", "'{}' attribute is ignored because there exists no call expression inside the statement"};
+    "ignored-attributes",
+    "'{}' attribute is ignored because there exists no call expression inside the statement"};
 constexpr Warning<> empty_body{"empty-body", "if statement has empty body"};
 
 }  // namespace
@@ -49,7 +50,8 @@ void Parser::parse_block_item(bool allows_declaration) {
   bool has_label = false;
   for (;; has_label = true) {
     while (at(Keyword::extension) && keyword_of(peek()) != Keyword::none) advance();
-    for (attributes = {}; at_attribute();) attributes = join(context_, attributes, parse_attributes());
+    for (attributes = {}; at_attribute();)
+      attributes = join(context_, attributes, parse_attributes());
     if (!parse_label(attributes)) break;
   }
   if (has_label && at(TokenKind::r_brace)) return;
@@ -68,8 +70,10 @@ bool Parser::parse_label(Attributes attributes) {
     advance();
     if (at(Keyword::attribute)) attributes = join(context_, attributes, parse_attributes());
     // What follows a label may also be meant for the statement, as `fallthrough` is.
-    attributes = applicable(context_, attributes, subject::label | (at(TokenKind::semicolon) ? subject::statement : 0));
-    function.add(function.jumps().define_label(name.location, name.name, find(attributes, AttributeKind::unused)));
+    attributes = applicable(context_, attributes,
+                            subject::label | (at(TokenKind::semicolon) ? subject::statement : 0));
+    function.add(function.jumps().define_label(name.location, name.name,
+                                               find(attributes, AttributeKind::unused)));
     return true;
   }
   if (!at(Keyword::case_) && !at(Keyword::default_)) return false;
@@ -82,7 +86,8 @@ bool Parser::parse_label(Attributes attributes) {
     function.add(open_switch->add_default(location));
   } else {
     const Expr* low = parse_conditional();
-    function.add(open_switch->add_case(location, low, accept(TokenKind::ellipsis) ? parse_conditional() : nullptr));
+    function.add(open_switch->add_case(
+        location, low, accept(TokenKind::ellipsis) ? parse_conditional() : nullptr));
   }
   expect(TokenKind::colon);
   return true;
@@ -127,9 +132,7 @@ void Parser::parse_statement() {
     case Keyword::break_:
     case Keyword::return_: return parse_jump();
     case Keyword::asm_: return parse_asm_statement();
-    default:
-      function.add_expression(parse_expression());
-      return expect_semicolon("expression");
+    default: function.add_expression(parse_expression()); return expect_semicolon("expression");
   }
 }
 
@@ -160,8 +163,8 @@ void Parser::parse_if() {
     advance();
     const Expr* test = parse_parenthesized(true);
     if (may_be_constant(context_, test)) ++context_.conditional_depth;
-    if (at(TokenKind::semicolon) && token_.location.raw == previous_.location.raw + 1 && !Sources::is_from_macro(token_.location) &&
-        keyword_of(peek()) != Keyword::else_) {
+    if (at(TokenKind::semicolon) && token_.location.raw == previous_.location.raw + 1 &&
+        !Sources::is_from_macro(token_.location) && keyword_of(peek()) != Keyword::else_) {
       context_.report(token_.location, empty_body);
     }
     const Stmt* body = parse_substatement();
@@ -180,8 +183,9 @@ void Parser::parse_switch() {
   const Scopes::Guard scope(context_.scopes);
   const Location location = advance();
   const Expr* value = parse_parenthesized(false);
-  const ScopedValue conditional_depth(context_.conditional_depth,
-                                      context_.conditional_depth + may_be_constant(context_, value_of(context_, value)));
+  const ScopedValue conditional_depth(
+      context_.conditional_depth,
+      context_.conditional_depth + may_be_constant(context_, value_of(context_, value)));
   SwitchBuilder builder(context_, context_.function->jumps(), location, value);
   context_.function->add(builder.finish(parse_substatement()));
 }
@@ -260,7 +264,8 @@ void Parser::parse_jump() {
     const Token name = expect_name();
     function.add(jumps.make_goto(location, name.location, name.name));
   } else {
-    const Jumps::Target& target = keyword == Keyword::break_ ? jumps.break_target : jumps.continue_target;
+    const Jumps::Target& target =
+        keyword == Keyword::break_ ? jumps.break_target : jumps.continue_target;
     if (!target.label) fail(location, keyword == Keyword::break_ ? stray_break : stray_continue);
     function.add(jumps.make_jump(location, target));
   }

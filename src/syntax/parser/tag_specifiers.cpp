@@ -7,16 +7,20 @@
 namespace osmia::syntax {
 namespace {
 
-constexpr Error<> fixed_type_in_reference{"an enum with an underlying type must be defined, or declared on its own"};
-constexpr Warning<> declares_nothing{"missing-declarations", "declaration does not declare anything"};
-constexpr Warning<> microsoft_member{"microsoft-anon-tag", "anonymous structs are a Microsoft extension"};
+constexpr Error<> fixed_type_in_reference{
+    "an enum with an underlying type must be defined, or declared on its own"};
+constexpr Warning<> declares_nothing{"missing-declarations",
+                                     "declaration does not declare anything"};
+constexpr Warning<> microsoft_member{"microsoft-anon-tag",
+                                     "anonymous structs are a Microsoft extension"};
 constexpr Warning<> missing_semicolon{"", "expected ';' at end of declaration list"};
 
 }  // namespace
 
 TagUse Parser::tag_use(Place place) {
   if (at(TokenKind::l_brace)) return TagUse::definition;
-  return at(TokenKind::semicolon) && place == Place::declaration ? TagUse::declaration : TagUse::reference;
+  return at(TokenKind::semicolon) && place == Place::declaration ? TagUse::declaration
+                                                                 : TagUse::reference;
 }
 
 const Type* Parser::parse_record_specifier(Specifiers& specifiers, Place place) {
@@ -39,7 +43,8 @@ const Type* Parser::parse_record_specifier(Specifiers& specifiers, Place place) 
     apply_record_attributes(context_, record, with_pushed_attributes({}, subject::record));
   }
   if (use != TagUse::definition) {
-    if (!attributes.empty() && !record.is_complete()) apply_record_attributes(context_, record, attributes);
+    if (!attributes.empty() && !record.is_complete())
+      apply_record_attributes(context_, record, attributes);
     return &record;
   }
 
@@ -69,16 +74,21 @@ void Parser::parse_member_declaration(RecordBuilder& record) {
 
   Attributes before;
   for (;; before = parse_attributes()) {
-    Declarator declarator = at(TokenKind::colon) ? Declarator{{}, token_.location, specifiers.type, specifiers.attributes}
-                                                 : parse_declarator(specifiers, Place::member);
+    Declarator declarator =
+        at(TokenKind::colon)
+            ? Declarator{{}, token_.location, specifiers.type, specifiers.attributes}
+            : parse_declarator(specifiers, Place::member);
     if (!before.empty()) add_declaration_attributes(declarator, before);
-    if (!pushed_attributes_.empty()) declarator.attributes = with_pushed_attributes(declarator.attributes, subject::member);
+    if (!pushed_attributes_.empty())
+      declarator.attributes = with_pushed_attributes(declarator.attributes, subject::member);
     if (accept(TokenKind::colon)) {
       const auto width = parse_integer_constant();
       add_declaration_attributes(declarator, parse_attributes());
-      record.add_bit_field(declarator.location, declarator.name, declarator.type, width ? width->value : 1, declarator.attributes);
+      record.add_bit_field(declarator.location, declarator.name, declarator.type,
+                           width ? width->value : 1, declarator.attributes);
     } else {
-      record.add_member(declarator.location, declarator.name, declarator.type, declarator.attributes);
+      record.add_member(declarator.location, declarator.name, declarator.type,
+                        declarator.attributes);
     }
     if (accept(TokenKind::semicolon)) return;
     if (!accept(TokenKind::comma)) break;
