@@ -121,6 +121,10 @@ Scalar BodyLowering::lower_cast(const syntax::Cast& cast) {
   }
   if (cast.cast == CastKind::decay) return {address_of(operand)};
   if (cast.cast == CastKind::load) return read(place_of(operand));
+  const auto* constant = operand.as<syntax::IntegerConstant>();
+  if (constant && cast.type->is_pointer()) {
+    return integer_constant(builder_, cast.type, constant->value);
+  }
   return convert(builder_, value_of(operand), operand.type, cast.type);
 }
 

@@ -2,6 +2,7 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
+#include "ir/check.h"
 #include "lower/body.h"
 #include "lower/convention.h"
 
@@ -66,6 +67,7 @@ class UnitLowering {
         environment_.diagnostics.report(function.location, unlinkable_signature, *problem);
       }
     }
+    environment_.diagnostics.check_budget();
     auto body = std::make_unique<ir::Function>();
     symbols_.enter(function);
     BodyLowering(function, *body, symbols_, relocations_, environment_).run();
@@ -88,6 +90,7 @@ ir::Module lower(const syntax::TranslationUnit& unit, const Environment& environ
     module.assembly.push_back({assembly.text, assembly.location});
   }
   UnitLowering(unit, module, environment).run();
+  if (OSMIA_CHECKS) ir::check(module);
   return module;
 }
 

@@ -1,5 +1,5 @@
 // An access keeps its constant offset, its alignment, and whether it is sure to be in bounds.
-// RUN: --emit=lowered-ir
+// RUN: -w --emit=lowered-ir
 struct record { long first; short row[4]; char bytes[8]; };
 struct __attribute__((packed)) packed { char tag; int value; };
 

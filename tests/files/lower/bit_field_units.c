@@ -11,7 +11,7 @@ int one_word(struct header* p) { return p->spread; }
 // CHECK-LABEL: @one_word
 // CHECK: load.i32 [%{{[0-9]+}}] size 4
 
-void beside_a_member(struct shared* p) { p->field = 1; }
+void beside_a_member(struct shared* p, int x) { p->field = x; }
 // CHECK-LABEL: @beside_a_member
 // CHECK: store.i32 [%{{[0-9]+}} + 1], %{{[0-9]+}} size 1
 // CHECK: store.i32 [%{{[0-9]+}} + 2], %{{[0-9]+}} size 2
