@@ -17,6 +17,10 @@ SEC("xdp") int sum_datagram(struct xdp_md* context) {
   sum += (packet.flow.source >> 16) + (packet.flow.source & 0xffff);
   sum += (packet.flow.destination >> 16) + (packet.flow.destination & 0xffff);
   word = packet.transport;
-  for (int i = 0; i < MOST_WORDS && (void*)(word + 1) <= packet.end; ++i) sum += *word++;
+  for (int i = 0; i < MOST_WORDS; ++i) {
+    barrier_var(word);  // or clang checks one pointer and reads through another
+    if ((void*)(word + 1) > packet.end) break;
+    sum += *word++;
+  }
   return (fold_checksum(header) ^ fold_checksum(sum)) | 0x10000;
 }

@@ -20,12 +20,14 @@ SEC("xdp") int inspect(struct xdp_md* context) {
   if (!STARTS_WITH(text, "GET /") && !STARTS_WITH(text, "PUT /")) return XDP_PASS;
 
   __u32 hash = 2166136261;
-  for (int i = 4; i < WINDOW && text[i] != ' '; ++i) {
-    if (STARTS_WITH(text + i, "/../") || STARTS_WITH(text + i, "/admin") ||
-        STARTS_WITH(text + i, "%00")) {
+  for (int i = 4; i < WINDOW; ++i) {
+    const char* at = text + i;
+    barrier_var(at);  // or clang derives it from a pointer that was not checked
+    if (*at == ' ') break;
+    if (STARTS_WITH(at, "/../") || STARTS_WITH(at, "/admin") || STARTS_WITH(at, "%00")) {
       return XDP_DROP;
     }
-    hash = (hash ^ (__u8)text[i]) * 16777619;
+    hash = (hash ^ (__u8)*at) * 16777619;
   }
   return hash | 8;
 }

@@ -35,4 +35,7 @@ endforeach()
 
 add_executable(bench_fields ${PROJECT_SOURCE_DIR}/bench/fields/overhead.cpp)
 target_link_libraries(bench_fields PRIVATE osmia_harness osmia_driver)
-set_target_properties(bench_fields PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(bench_execute ${PROJECT_SOURCE_DIR}/bench/execute.cpp run_file.cpp)
+target_link_libraries(bench_execute PRIVATE osmia_harness)
+set_target_properties(bench_fields bench_execute
+                      PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -59,6 +59,16 @@ class KernelRunner : public Runner {
     return contents;
   }
 
+  LoadCost cost(const std::string& name) override {
+    const bpf_program* program = find_program(object_, name);
+    bpf_prog_info info{};
+    uint32_t size = sizeof info;
+    if (!program || bpf_obj_get_info_by_fd(bpf_program__fd(program), &info, &size) != 0) {
+      throw Fault("no program '" + name + "'");
+    }
+    return {bpf_program__insn_cnt(program), info.verified_insns};
+  }
+
  private:
   std::string image_;
   LibbpfObject object_;

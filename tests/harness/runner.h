@@ -30,6 +30,11 @@ struct Result {
   unsigned bits;  // how many of them are defined
 };
 
+struct LoadCost {
+  uint64_t instructions = 0;  // with the functions that the program calls
+  uint64_t verified = 0;      // that the verifier walked
+};
+
 // One loaded object. Its maps and variables last from run to run.
 class Runner {
  public:
@@ -38,6 +43,7 @@ class Runner {
   // What a data section with a custom name, such as ".data.x", holds now. The kernel also gives the
   // first value of an array, for each processor if it is per-CPU.
   virtual std::string section(const std::string& name) = 0;
+  virtual LoadCost cost(const std::string& /*program*/) { throw Fault("only a kernel can tell"); }
 };
 
 // Refuses instructions beyond `target.cpu`, and frames beyond `target.stack_limit`.
