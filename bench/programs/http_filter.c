@@ -16,6 +16,7 @@ SEC("xdp") int inspect(struct xdp_md* context) {
   struct packet packet;
   if (!parse_packet(context, &packet) || packet.flow.protocol != IPPROTO_TCP) return XDP_PASS;
   const char* text = packet.payload;
+  barrier_var(text);
   if ((void*)(text + WINDOW + 8) > packet.end) return XDP_PASS;
   if (!STARTS_WITH(text, "GET /") && !STARTS_WITH(text, "PUT /")) return XDP_PASS;
 

@@ -18,6 +18,7 @@ namespace osmia::codegen {
 using ir::BlockId;
 // A value that wants a register.
 using Temp = Id<struct TempTag>;
+using SpillId = Id<struct SpillTag>;
 
 // Why an instruction exists. All but `operation` were added by the register allocator.
 enum class Role : uint8_t { operation, copy, constant, spill, reload };
@@ -25,8 +26,7 @@ enum class Role : uint8_t { operation, copy, constant, spill, reload };
 // What an instruction's `index` names.
 enum class Refers : uint8_t {
   nothing,
-  object,  // an ir::SlotId, whose place in the frame is added to the offset or immediate
-  spill,   // a spill slot, likewise
+  spill,   // a spill slot, until it has an offset
   symbol,  // an ir::SymbolId, whose address is loaded
   callee,  // an ir::SymbolId
   relocation,
@@ -69,11 +69,11 @@ struct MachineBlock {
 
 // What an operand of an asm statement is replaced by.
 struct AssemblyArgument {
-  enum class Kind : uint8_t { register64, register32, number, symbol, memory, object };
+  enum class Kind : uint8_t { register64, register32, number, symbol, memory };
 
   Kind kind = Kind::register64;
   Reg reg = isa::frame_pointer;
-  uint32_t index = 0;  // of the symbol or the object
+  uint32_t index = 0;  // of the symbol
   int64_t number = 0;  // or the offset
 };
 
@@ -88,10 +88,13 @@ struct Problem {
   std::string message;
 };
 
+// Offsets from r10 have 16 bits.
+constexpr uint64_t largest_frame = 1 << 15;
+
 struct Frame {
   uint64_t size = 0;
   uint32_t spill_bytes = 0;
-  std::vector<ir::SlotId> objects;  // largest first
+  std::vector<ir::SlotId> objects;
 };
 
 struct MachineFunction {

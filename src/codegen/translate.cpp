@@ -31,10 +31,11 @@ void polish(MachineFunction& function, const VirtualCode& code, const Program& p
 }  // namespace
 
 MachineFunction translate(const Program& program, ir::SymbolId symbol) {
-  const ir::FunctionInfo& info = program.module[symbol].function;
-  const ir::ControlFlow flow(*info.body);
-  const facts::SlotPointers pointers(program.module, *info.body, flow);
-  VirtualCode code = select_instructions(program, info, flow, pointers);
+  const Analyzed source(program.module, symbol);
+  VirtualCode code = outline_blocks(source);
+  FrameLayout frame(source, code);
+  if (frame.size() > largest_frame) return {.frame = frame.describe()};
+  select_instructions(program, source, frame, code);
   if (!code.problems.empty()) return failure(std::move(code.problems));
 
   const std::size_t most_live = program.target.stack_limit / 8 + hopeless_surplus;
@@ -50,7 +51,8 @@ MachineFunction translate(const Program& program, ir::SymbolId symbol) {
   if (OSMIA_CHECKS) check_allocation(code, *liveness, function);
 
   remove_dead_moves(function);
-  lay_out_frame(function, code, *info.body, pointers);
+  frame.place_spills(function);
+  function.frame = frame.describe();
   polish(function, code, program, symbol);
   return function;
 }

@@ -8,6 +8,7 @@
 #include "codegen/lists.h"
 #include "codegen/machine.h"
 #include "codegen/ranges.h"
+#include "ir/function.h"
 
 // A function in machine instructions whose registers are still to be chosen. It is in SSA form.
 // Loops are contiguous, and only a jump leads to a block with parameters or several predecessors.
@@ -15,12 +16,12 @@ namespace osmia::codegen {
 
 // A value that has no definition, and is made again wherever it is needed.
 struct Constant {
-  enum class Kind : uint8_t { none, number, object_address, symbol_address, relocated };
+  enum class Kind : uint8_t { none, number, frame_address, symbol_address, relocated };
 
   Kind kind = Kind::none;
   uint8_t cost = 0;  // in instruction slots
   bool is_guarded = false;
-  uint32_t index = 0;  // of the object, symbol or relocation
+  uint32_t index = 0;  // of the symbol or relocation
   int64_t number = 0;  // or the offset
 
   explicit operator bool() const { return kind != Kind::none; }
@@ -54,7 +55,7 @@ struct Operation {
   RegisterSet clobbers;
   uint32_t first_operand = 0;
   uint32_t operand_count = 0;
-  ir::Value origin;
+  uint32_t time = 0;
   // Of an access whose base may be a kind of pointer for which the kernel rewrites the instruction.
   ir::Value special_base;
 
@@ -62,6 +63,10 @@ struct Operation {
 };
 
 struct VirtualBlock {
+  ir::BlockId source;
+  const ir::Edge* edge = nullptr;  // that it splits, if it has no source
+  // One unit of time for its start, and one for each instruction of the IR.
+  Range times;
   Range operations;  // the last is its ending
   Ending ending = Ending::jump;
   boost::container::small_vector<BlockId, 2> successors;

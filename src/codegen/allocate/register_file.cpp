@@ -51,16 +51,14 @@ void RegisterFile::make_constant(Reg to, Temp temp) {
   if (constant.cost == 1) {
     instruction.code = isa::mov(low == constant.number ? Width::w64 : Width::w32, to, low);
   }
-  if (constant.kind == Constant::Kind::object_address) {
+  if (constant.kind == Constant::Kind::frame_address) {
     instruction.code = isa::mov(Width::w64, to, isa::frame_pointer);
     append(instruction);
     instruction.code = isa::alu(isa::AluOp::add, Width::w64, to, low);
     instruction.reads = to;
   }
-  instruction.refers = constant.kind == Constant::Kind::object_address   ? Refers::object
-                       : constant.kind == Constant::Kind::symbol_address ? Refers::symbol
-                       : constant.kind == Constant::Kind::relocated      ? Refers::relocation
-                                                                         : Refers::nothing;
+  if (constant.kind == Constant::Kind::symbol_address) instruction.refers = Refers::symbol;
+  if (constant.kind == Constant::Kind::relocated) instruction.refers = Refers::relocation;
   instruction.index = constant.index;
   instruction.is_guarded = constant.is_guarded;
   instruction.constant = temp;

@@ -7,9 +7,6 @@
 
 namespace osmia::codegen {
 
-// Each web has a spill slot, with the same number. Those that follow serve a single move.
-using SpillId = Id<struct SpillTag>;
-
 // What the registers hold at some point. A live temp that is in none is in its spill slot.
 struct RegisterState {
   PerRegister<Temp> holds;
@@ -46,6 +43,7 @@ class RegisterFile {
   }
   void append(const Instruction& instruction);
 
+  // Each web has the slot with its own number. A new slot serves a single move.
   SpillId slot_of(Temp temp) const { return SpillId(webs_.of(temp).index()); }
   SpillId new_slot() { return SpillId(slot_count_++); }
   bool is_stored(Temp temp) const { return is_stored_[temp]; }

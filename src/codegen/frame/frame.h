@@ -1,14 +1,36 @@
 #pragma once
 
-#include "codegen/machine.h"
+#include <cstdint>
+#include <vector>
+
+#include "codegen/analyzed.h"
+#include "codegen/frame/packing.h"
 #include "codegen/virtual_code.h"
-#include "facts/slot_pointers.h"
 
 namespace osmia::codegen {
 
-// Gives the objects and spill slots of a freshly allocated function their offsets. Those that are
-// never live at once share bytes. Spills that nothing reloads are removed.
-void lay_out_frame(MachineFunction& function, const VirtualCode& code, const ir::Function& source,
-                   const facts::SlotPointers& pointers);
+// The places of objects and spill slots. Those that are never live at once share bytes.
+//
+// Objects are placed before instructions are selected. Objects in one place then have one address,
+// which can stay in a register from one to the next.
+class FrameLayout {
+ public:
+  // `code` needs only its blocks so far.
+  FrameLayout(const Analyzed& function, const VirtualCode& code);
+
+  int64_t offset_of(ir::SlotId slot) const { return -items_[objects_[slot]].depth; }
+  uint64_t size() const;
+
+  // Takes a freshly allocated function. Removes the spills that nothing reloads.
+  void place_spills(MachineFunction& function);
+
+  Frame describe() const;
+
+ private:
+  const VirtualCode& code_;
+  FrameItems items_;
+  IdVector<ir::SlotId, ItemId> objects_;  // none if nothing uses it
+  std::size_t object_count_ = 0;
+};
 
 }  // namespace osmia::codegen

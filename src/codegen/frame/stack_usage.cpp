@@ -20,8 +20,6 @@ constexpr Note<uint32_t> spills_take{"values that do not fit in registers take {
 
 // Linux 6.1 rounds to 32, and so refuses some chains that pass here.
 constexpr uint64_t frame_granule = 16;
-// Offsets from r10 have 16 bits, and part of their range is kept for offsets into objects.
-constexpr uint64_t largest_frame = 1 << 15;
 constexpr std::size_t variables_shown = 4;
 
 }  // namespace
@@ -96,8 +94,13 @@ void StackUsage::check_chains() {
 void StackUsage::explain(Diagnostics::Report& report, ir::SymbolId symbol) const {
   const Frame& frame = entries_[symbol].frame;
   const ir::Symbol& owner = program_.module[symbol];
-  for (std::size_t i = 0; i < std::min(frame.objects.size(), variables_shown); ++i) {
-    const ir::Slot& slot = owner.function.body->slots[frame.objects[i]];
+  const auto& slots = owner.function.body->slots;
+  std::vector<ir::SlotId> largest = frame.objects;
+  std::stable_sort(largest.begin(), largest.end(),
+                   [&](ir::SlotId a, ir::SlotId b) { return slots[a].size > slots[b].size; });
+  largest.resize(std::min(largest.size(), variables_shown));
+  for (const ir::SlotId id : largest) {
+    const ir::Slot& slot = slots[id];
     if (slot.name) {
       report.note(slot.location, variable_takes, slot.name, slot.size);
     } else {

@@ -67,8 +67,8 @@ bool Selector::select_frame_address(const ir::Instruction& instruction) {
        {std::pair(instruction.a, instruction.b), std::pair(instruction.b, instruction.a)}) {
     if (number_of(object) || number_of(index)) return false;
     const Constant address = constant_of(object);
-    if (address.kind != Constant::Kind::object_address) continue;
-    state.pending_object = temp_of(object);
+    if (address.kind != Constant::Kind::frame_address || !is_small_offset(address.number)) continue;
+    state.pending_offset = address.number;
     add(isa::alu(AluOp::add, Width::w64, some_register, isa::frame_pointer),
         {{temp_of(index), result()}});
     return true;
@@ -104,8 +104,8 @@ bool Selector::select_with_immediate(const ir::Instruction& instruction, AluOp o
   if (operation == AluOp::add && width == Width::w64 && !values_[current_].temp) {
     const int64_t offset = static_cast<uint64_t>(base.number) + *number;
     const ir::SymbolId symbol(base.index);
-    if (base.kind == Constant::Kind::object_address && is_frame_offset(offset)) {
-      values_[current_].temp = constants_.object_address(ir::SlotId(base.index), offset);
+    if (base.kind == Constant::Kind::frame_address && is_small_offset(offset)) {
+      values_[current_].temp = constants_.frame_address(offset);
       return true;
     }
     if (base.kind == Constant::Kind::symbol_address && program_.symbols[symbol].takes_offset &&

@@ -61,7 +61,7 @@ void Selector::select_assembly(const ir::Instruction& statement) {
   operation.instruction.index = code_.assemblies.size();
   for (const Operand& operand : operands) add_operand(operand);
   code_.assemblies.push_back(std::move(use));
-  if (statement.op == Op::assembly_goto) code_.blocks[blocks_[block_]].ending = Ending::assembly;
+  if (statement.op == Op::assembly_goto) block_->ending = Ending::assembly;
 }
 
 AssemblyArgument Selector::select_operand(const ir::AssemblyOperand& source, ir::Value input,
@@ -84,8 +84,8 @@ AssemblyArgument Selector::select_operand(const ir::AssemblyOperand& source, ir:
       return {.kind = Kind::symbol, .index = constant.index, .number = constant.number};
     }
   }
-  if (source.kind == Constraint::memory && constant.kind == Constant::Kind::object_address) {
-    return {.kind = Kind::object, .index = constant.index, .number = constant.number};
+  if (source.kind == Constraint::memory && constant.kind == Constant::Kind::frame_address) {
+    return {.kind = Kind::memory, .number = constant.number};
   }
 
   operand.is_early_clobber = source.is_early_clobber;

@@ -9,8 +9,8 @@ Temp Constants::number(int64_t value) {
   return intern({Constant::Kind::number, static_cast<uint8_t>(is_short ? 1 : 2), false, 0, value});
 }
 
-Temp Constants::object_address(ir::SlotId slot, int64_t offset) {
-  return intern({Constant::Kind::object_address, 2, false, slot.index(), offset});
+Temp Constants::frame_address(int64_t offset) {
+  return intern({Constant::Kind::frame_address, 2, false, 0, offset});
 }
 
 // The loader invalidates the address of a map that it was told not to create.

@@ -15,7 +15,7 @@ class Constants {
   Constants(const Program& program, VirtualCode& code) : program_(program), code_(code) {}
 
   Temp number(int64_t value);
-  Temp object_address(ir::SlotId slot, int64_t offset);
+  Temp frame_address(int64_t offset);
   Temp symbol_address(ir::SymbolId symbol, int64_t offset);
   Temp relocated(ir::RelocationId relocation);
 

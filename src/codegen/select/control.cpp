@@ -29,80 +29,29 @@ bool has_jump_for(ir::Condition condition, const target::Target& target) {
 
 }  // namespace
 
-bool Selector::needs_block(const ir::Block& source, const ir::Edge& edge) const {
-  return function_[source.terminator()].op != Op::jump &&
-         (!edge.arguments.empty() || flow_.predecessors(edge.target).size() > 1);
-}
-
-// The blocks that split edges follow the source of their edge.
-void Selector::number_blocks() {
-  uint32_t count = 0;
-  for (const ir::BlockId id : loops_.order()) {
-    blocks_[id] = BlockId(count++);
-    for (const ir::Edge& edge : function_[id].successors) count += needs_block(function_[id], edge);
-  }
-  code_.blocks.resize(count);
-}
-
-void Selector::describe_loops() {
-  const std::span<const ir::BlockId> order = loops_.order();
-  const auto start_of = [&](uint32_t position) {
-    return position < order.size() ? blocks_[order[position]].index() : code_.blocks.size();
-  };
-  for (const ir::LoopId id : loops_.ids()) {
-    const ir::Loop& loop = loops_[id];
-    VirtualBlock& header = code_.blocks[blocks_[loop.header]];
-    header.loop_end = BlockId(start_of(loop.end) - 1);
-    if (loop.parent) header.outer = blocks_[loops_[loop.parent].header];
-  }
-  for (uint32_t position = 0; position < order.size(); ++position) {
-    const ir::LoopId loop = loops_.innermost(order[position]);
-    if (!loop) continue;
-    for (uint32_t index = start_of(position); index < start_of(position + 1); ++index) {
-      code_.blocks[BlockId(index)].loop = blocks_[loops_[loop].header];
-      code_.blocks[BlockId(index)].loop_depth = loops_[loop].depth;
+void Selector::select_block(BlockId id) {
+  block_ = &code_.blocks[id];
+  block_->operations.begin = code_.operations.size();
+  time_ = block_->times.begin;
+  add({}, {}, Form::enter);
+  if (!block_->source) {
+    ++time_;
+    select_jump(*block_->edge);
+  } else {
+    const ir::Block& block = function_[block_->source];
+    if (id == MachineFunction::entry) {
+      receive_arguments();
+    } else {
+      for (const ir::Value parameter : block.parameters) add_operand({.out = temp_of(parameter)});
+    }
+    for (const ir::Value value : block.instructions) {
+      ++time_;
+      current_ = value;
+      if (function_[value].location) location_ = function_[value].location;
+      select(function_[value]);
     }
   }
-}
-
-void Selector::begin_block(BlockId block) {
-  current_ = {};
-  code_.blocks[block].operations.begin = code_.operations.size();
-  add({}, {}, Form::enter);
-}
-
-void Selector::select_block(ir::BlockId id) {
-  const ir::Block& block = function_[id];
-  VirtualBlock& selected = code_.blocks[blocks_[id]];
-  uint32_t next = blocks_[id].index() + 1;
-  for (const ir::Edge& edge : block.successors) {
-    selected.successors.push_back(needs_block(block, edge) ? BlockId(next++)
-                                                           : blocks_[edge.target]);
-  }
-
-  block_ = id;
-  location_ = id == ir::Function::entry ? Location() : function_[block.instructions[0]].location;
-  begin_block(blocks_[id]);
-  if (id == ir::Function::entry) {
-    receive_arguments();
-  } else {
-    for (const ir::Value parameter : block.parameters) add_operand({.out = temp_of(parameter)});
-  }
-  for (const ir::Value value : block.instructions) {
-    current_ = value;
-    if (function_[value].location) location_ = function_[value].location;
-    select(function_[value]);
-  }
-  selected.operations.end = code_.operations.size();
-
-  next = blocks_[id].index() + 1;
-  for (const ir::Edge& edge : block.successors) {
-    if (!needs_block(block, edge)) continue;
-    const BlockId between(next++);
-    begin_block(between);
-    code_.blocks[between].successors.push_back(blocks_[edge.target]);
-    select_jump(between, edge);
-  }
+  block_->operations.end = code_.operations.size();
 }
 
 void Selector::receive_arguments() {
@@ -119,14 +68,13 @@ void Selector::receive_arguments() {
   }
 }
 
-void Selector::select_jump(BlockId source, const ir::Edge& edge) {
+void Selector::select_jump(const ir::Edge& edge) {
   add(isa::jump(), {}, Form::jump);
   for (const ir::Value argument : edge.arguments) add_operand({temp_of(argument)});
-  code_.blocks[source].operations.end = code_.operations.size();
 }
 
 void Selector::select_branch(const ir::Instruction& branch) {
-  VirtualBlock& block = code_.blocks[blocks_[block_]];
+  VirtualBlock& block = *block_;
   block.ending = Ending::branch;
   note_equality(branch);
 
@@ -146,7 +94,7 @@ void Selector::select_branch(const ir::Instruction& branch) {
   const auto compared = [&](ir::Value value) {
     return Operand{.in = temp_of(value),
                    .is_checked = branch.type != ir::Type::ptr && !constant_of(value) &&
-                                 range_uses_.is_needed_after(value, block_)};
+                                 range_uses_.is_needed_after(value, block.source)};
   };
   const isa::Width width = width_for(branch.type);
   if (const std::optional<int32_t> immediate = immediate_of(right, width)) {
@@ -168,13 +116,13 @@ void Selector::note_equality(const ir::Instruction& branch) {
   if (!is_narrow_number && !(returns_map_memory(tested) && branch.type != ir::Type::i32)) return;
   const int64_t number = *number_of(branch.b) & low_bits(width_of(branch.type));
   const unsigned side = branch.condition == ir::Condition::equal ? 0 : 1;
-  VirtualBlock& target = code_.blocks[code_.blocks[blocks_[block_]].successors[side]];
+  VirtualBlock& target = code_.blocks[block_->successors[side]];
   target.tested = temp_of(branch.a);
   target.known = constants_.number(number);
 }
 
 void Selector::select_exit(const ir::Instruction& instruction) {
-  Ending& ending = code_.blocks[blocks_[block_]].ending;
+  Ending& ending = block_->ending;
   add(isa::exit(), {}, Form::constrained);
   if (info_.is_naked) {
     ending = Ending::none;

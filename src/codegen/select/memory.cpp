@@ -29,13 +29,10 @@ std::string needs_cpu(std::string_view what, target::Cpu cpu) {
 Selector::Address Selector::address_of(const ir::Instruction& access) {
   if (access.relocation()) return relocated_address(access);
   Temp base = temp_of(access.a);
-  const Temp pending = values_[access.a].pending_object;
-  const Constant constant = code_.temps[pending ? pending : base];
-  int64_t offset = access.offset;
-  if (constant.kind == Constant::Kind::object_address &&
-      (pending || is_frame_offset(constant.number + offset))) {
-    return {pending ? base : Temp(), static_cast<int16_t>(constant.number + offset), Refers::object,
-            constant.index};
+  const Constant constant = code_.temps[base];
+  int64_t offset = int64_t{access.offset} + values_[access.a].pending_offset;
+  if (constant.kind == Constant::Kind::frame_address && fits_signed(constant.number + offset, 16)) {
+    return {.offset = static_cast<int16_t>(constant.number + offset)};
   }
   if (constant.kind == Constant::Kind::symbol_address &&
       fits_signed(constant.number + offset, 16)) {
@@ -50,7 +47,7 @@ Selector::Address Selector::relocated_address(const ir::Instruction& access) {
   const uint64_t offset = program_.module.relocations[access.relocation()].local_value;
   const Temp base = temp_of(access.a);
   if (offset > INT16_MAX) return {add_field_offset(base, access.relocation(), new_temp())};
-  return {base, static_cast<int16_t>(offset), Refers::relocation, access.index};
+  return {base, static_cast<int16_t>(offset), access.relocation()};
 }
 
 // Variables of one section are reached from one address, which can then stay in a register.
@@ -82,8 +79,10 @@ bool Selector::returns_map_memory(const ir::Instruction& instruction) const {
 Operation& Selector::add_access(const isa::Instruction& code, const Address& address,
                                 std::initializer_list<Operand> operands, Form form) {
   Operation& operation = add(code, operands, form);
-  operation.instruction.refers = address.refers;
-  operation.instruction.index = address.index;
+  if (address.relocation) {
+    operation.instruction.refers = Refers::relocation;
+    operation.instruction.index = address.relocation.index();
+  }
   if (!is_plain_memory(function_[current_].a)) operation.special_base = function_[current_].a;
   return operation;
 }

@@ -6,15 +6,18 @@ namespace osmia::codegen {
 
 using ir::Op;
 
-RangeUses::RangeUses(const ir::Function& function, const ir::ControlFlow& flow,
-                     const ir::Loops& loops, const facts::SlotPointers& pointers)
-    : function_(function), loops_(loops), pointers_(pointers), last_use_(function.values.size()) {
+RangeUses::RangeUses(const Analyzed& analyzed)
+    : function_(analyzed.body),
+      loops_(analyzed.loops),
+      pointers_(analyzed.pointers),
+      last_use_(function_.values.size()) {
+  const ir::Function& function = function_;
   struct Definition {
     ir::BlockId block;
     uint32_t parameter = 0;
   };
   IdVector<ir::Value, Definition> definitions(function.values.size());
-  for (const ir::BlockId block : loops.order()) {
+  for (const ir::BlockId block : loops_.order()) {
     uint32_t index = 0;
     for (const ir::Value value : function[block].parameters) definitions[value] = {block, index++};
     for (const ir::Value value : function[block].instructions) {
@@ -36,7 +39,7 @@ RangeUses::RangeUses(const ir::Function& function, const ir::ControlFlow& flow,
     if (is_pure(instruction.op)) {
       for_each_operand(function, instruction, [&](ir::Value in) { mark(in, time_in(block)); });
     } else if (instruction.op == Op::parameter) {
-      for (const ir::EdgeId edge : flow.predecessors(block)) {
+      for (const ir::EdgeId edge : analyzed.flow.predecessors(block)) {
         mark(edge_at(function, edge).arguments[parameter], time_in(edge.source) + 1);
       }
     }

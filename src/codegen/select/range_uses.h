@@ -3,8 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "facts/slot_pointers.h"
-#include "ir/loops.h"
+#include "codegen/analyzed.h"
 
 namespace osmia::codegen {
 
@@ -12,8 +11,7 @@ namespace osmia::codegen {
 // call, the stack, a result, or a comparison that ends a loop or bounds another value.
 class RangeUses {
  public:
-  RangeUses(const ir::Function& function, const ir::ControlFlow& flow, const ir::Loops& loops,
-            const facts::SlotPointers& pointers);
+  explicit RangeUses(const Analyzed& analyzed);
 
   bool is_needed_after(ir::Value value, ir::BlockId block) const {
     return last_use_[value] > time_in(block);

@@ -6,50 +6,41 @@ namespace osmia::codegen {
 
 using ir::Op;
 
-VirtualCode select_instructions(const Program& program, const ir::FunctionInfo& function,
-                                const ir::ControlFlow& flow, const facts::SlotPointers& pointers) {
-  return Selector(program, function, flow, pointers).run();
+void select_instructions(const Program& program, const Analyzed& function, const FrameLayout& frame,
+                         VirtualCode& code) {
+  Selector(program, function, frame, code).run();
 }
 
-Selector::Selector(const Program& program, const ir::FunctionInfo& info,
-                   const ir::ControlFlow& flow, const facts::SlotPointers& pointers)
+Selector::Selector(const Program& program, const Analyzed& function, const FrameLayout& frame,
+                   VirtualCode& code)
     : program_(program),
       target_(program.target),
-      info_(info),
-      function_(*info.body),
-      flow_(flow),
-      pointers_(pointers),
-      loops_(function_, flow),
-      range_uses_(function_, flow, loops_, pointers),
-      constants_(program, code_),
-      values_(function_.values.size()),
-      blocks_(function_.blocks.size()) {}
+      info_(function.info),
+      function_(function.body),
+      pointers_(function.pointers),
+      frame_(frame),
+      range_uses_(function),
+      code_(code),
+      constants_(program, code),
+      values_(function_.values.size()) {}
 
-VirtualCode Selector::run() {
+void Selector::run() {
   count_uses();
-  number_blocks();
-  for (const ir::BlockId block : loops_.order()) select_block(block);
-  describe_loops();
-
-  Lists<BlockId, BlockId>::Entries edges;
-  edges.reserve(2 * code_.blocks.size());
-  for (const BlockId block : code_.blocks.ids()) {
-    for (const BlockId target : code_.blocks[block].successors) edges.emplace_back(target, block);
-  }
-  code_.predecessors = {code_.blocks.size(), edges};
-  return std::move(code_);
+  for (const BlockId block : code_.blocks.ids()) select_block(block);
 }
 
 void Selector::count_uses() {
   std::size_t size = 0;
-  for (const ir::BlockId block : loops_.order()) {
+  for (const VirtualBlock& outlined : code_.blocks) {
+    const ir::BlockId block = outlined.source;
+    if (!block) continue;
     size += function_[block].instructions.size() + 3;
     for_each_use(function_, block, [&](ir::Value value) { ++values_[value].uses; });
     for (const ir::Value value : function_[block].instructions) {
       const ir::Instruction& instruction = function_[value];
       if (instruction.op == Op::sign_extend) values_[instruction.a].extension = value;
       if ((instruction.op == Op::load || instruction.op == Op::store) &&
-          !instruction.relocation() && is_frame_offset(instruction.offset)) {
+          !instruction.relocation() && is_small_offset(instruction.offset)) {
         ++values_[instruction.a].base_uses;
       }
     }
@@ -86,7 +77,7 @@ void Selector::select(const ir::Instruction& instruction) {
     case Op::call: return select_call(instruction);
     case Op::assembly:
     case Op::assembly_goto: return select_assembly(instruction);
-    case Op::jump: return select_jump(blocks_[block_], function_[block_].successors[0]);
+    case Op::jump: return select_jump(function_[block_->source].successors[0]);
     case Op::branch: return select_branch(instruction);
     case Op::return_:
     case Op::unreachable: return select_exit(instruction);
@@ -102,7 +93,8 @@ Temp Selector::temp_of(ir::Value value) {
     case Op::constant: return temp = constants_.number(instruction.bits());
     // The verifier refuses even a copy of a register that was never set.
     case Op::undefined: return temp = constants_.number(0);
-    case Op::slot_address: return temp = constants_.object_address(instruction.slot(), 0);
+    case Op::slot_address:
+      return temp = constants_.frame_address(frame_.offset_of(instruction.slot()));
     case Op::symbol_address: return temp = constants_.symbol_address(instruction.symbol(), 0);
     default: return temp = new_temp();
   }
@@ -127,7 +119,7 @@ Operation& Selector::add(const isa::Instruction& code, std::initializer_list<Ope
       .instruction = {.code = code, .operation = index, .location = location_},
       .form = form,
       .first_operand = static_cast<uint32_t>(code_.operands.size()),
-      .origin = current_,
+      .time = time_,
   });
   for (const Operand& operand : operands) add_operand(operand);
   return code_.operations.back();

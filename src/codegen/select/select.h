@@ -1,14 +1,16 @@
 #pragma once
 
+#include "codegen/analyzed.h"
+#include "codegen/frame/frame.h"
 #include "codegen/program.h"
 #include "codegen/virtual_code.h"
-#include "facts/slot_pointers.h"
-#include "ir/control_flow.h"
 
 namespace osmia::codegen {
 
-// Chooses the instructions of a function, and splits its critical edges.
-VirtualCode select_instructions(const Program& program, const ir::FunctionInfo& function,
-                                const ir::ControlFlow& flow, const facts::SlotPointers& pointers);
+// Makes the blocks of the virtual code, still without operations.
+VirtualCode outline_blocks(const Analyzed& function);
+
+void select_instructions(const Program& program, const Analyzed& function, const FrameLayout& frame,
+                         VirtualCode& code);
 
 }  // namespace osmia::codegen

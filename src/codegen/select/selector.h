@@ -7,16 +7,16 @@
 #include "codegen/select/constants.h"
 #include "codegen/select/range_uses.h"
 #include "codegen/select/select.h"
-#include "ir/loops.h"
+#include "support/bits.h"
 
 namespace osmia::codegen {
 
 // Translates one function. Each of the files beside this one handles one family of instructions.
 class Selector {
  public:
-  Selector(const Program& program, const ir::FunctionInfo& info, const ir::ControlFlow& flow,
-           const facts::SlotPointers& pointers);
-  VirtualCode run();
+  Selector(const Program& program, const Analyzed& function, const FrameLayout& frame,
+           VirtualCode& code);
+  void run();
 
  private:
   struct ValueState {
@@ -24,16 +24,15 @@ class Selector {
     uint32_t uses = 0;
     uint32_t base_uses = 0;  // by accesses that can take on a frame offset
     ir::Value extension;     // a sign extension that uses it
-    // The temp is r10 plus an index. The place of this object is still to be added.
-    Temp pending_object;
+    // The temp is r10 plus an index. Each access has to add this.
+    int16_t pending_offset = 0;
   };
 
   // The operand of a memory access.
   struct Address {
     Temp base;  // none for r10
     int16_t offset = 0;
-    Refers refers = Refers::nothing;
-    uint32_t index = 0;
+    ir::RelocationId relocation;
   };
 
   // select.cpp
@@ -52,13 +51,9 @@ class Selector {
   void report(std::string message, Location location = {});
 
   // control.cpp
-  void number_blocks();
-  void describe_loops();
-  bool needs_block(const ir::Block& source, const ir::Edge& edge) const;
-  void begin_block(BlockId block);
-  void select_block(ir::BlockId block);
+  void select_block(BlockId id);
   void receive_arguments();
-  void select_jump(BlockId source, const ir::Edge& edge);
+  void select_jump(const ir::Edge& edge);
   void select_branch(const ir::Instruction& branch);
   void note_equality(const ir::Instruction& branch);
   void select_exit(const ir::Instruction& instruction);
@@ -97,19 +92,18 @@ class Selector {
   const target::Target& target_;
   const ir::FunctionInfo& info_;
   const ir::Function& function_;
-  const ir::ControlFlow& flow_;
   const facts::SlotPointers& pointers_;
-  const ir::Loops loops_;
+  const FrameLayout& frame_;
   const RangeUses range_uses_;
 
-  VirtualCode code_;
+  VirtualCode& code_;
   Constants constants_;
   IdVector<ir::Value, ValueState> values_;
-  IdVector<ir::BlockId, BlockId> blocks_;
   // For each base that variables share, the first of them that this function accesses.
   boost::unordered_flat_map<ir::SymbolId, ir::SymbolId> anchors_;
 
-  ir::BlockId block_;
+  VirtualBlock* block_ = nullptr;
+  uint32_t time_ = 0;
   ir::Value current_;
   Location location_;
 };
@@ -121,7 +115,7 @@ constexpr isa::Width width_for(ir::Type type) {
 // Stands in an instruction for a register that is still to be chosen.
 constexpr Reg some_register = Reg::r0;
 
-// Frame offsets fit an instruction if both the object's place and the offset in it are this small.
-constexpr bool is_frame_offset(int64_t offset) { return offset >= 0 && offset < INT16_MAX / 2; }
+// The sum of two such offsets fits an instruction.
+constexpr bool is_small_offset(int64_t offset) { return fits_signed(offset, 15); }
 
 }  // namespace osmia::codegen
