@@ -10,13 +10,11 @@ Allocator::Allocator(VirtualCode& code, const Liveness& liveness)
     : code_(code),
       liveness_(liveness),
       webs_(code, liveness),
-      plan_(assign_homes(code, liveness, webs_)),
+      plan_(make_plan(code, liveness, webs_)),
       file_(code, webs_, function_),
       entry_states_(code.blocks.size()),
       exit_states_(code.blocks.size()),
-      kept_until_(code.temps.size()) {
-  plan_preloads(code, liveness, plan_);
-}
+      kept_until_(code.temps.size()) {}
 
 MachineFunction Allocator::run() {
   function_.blocks.resize(code_.blocks.size());

@@ -2,6 +2,7 @@
 #include <tuple>
 
 #include "codegen/allocate/plan.h"
+#include "codegen/allocate/preloads.h"
 
 namespace osmia::codegen {
 namespace {
@@ -32,11 +33,15 @@ class HomeAssigner {
       : code_(code), liveness_(liveness), webs_(webs), wishes_(webs.size()) {
     plan_.places.resize(code.temps.size());
     plan_.busy.resize(during(code.operations.size()));
+    plan_.pressure.resize(plan_.busy.size());
   }
 
   Plan run() {
     note_constraints();
-    const IdVector<WebId, bool> spilled = choose_spills(code_, liveness_, webs_);
+    PreloadPlanner preloads(code_, liveness_, plan_);
+    std::vector<Preload> across_calls = preloads.propose_across_calls();
+    const IdVector<WebId, bool> spilled = choose_spills(code_, liveness_, webs_, across_calls);
+    for (const Preload& preload : across_calls) preloads.grant(preload);
     for (const WebId web : webs_.ids()) {
       if (spilled[web]) {
         for (const Temp member : webs_.members(web)) plan_.places[member].is_spilled = true;
@@ -49,6 +54,7 @@ class HomeAssigner {
       if (webs_[web].has_parameter && !webs_[web].crosses_call) place_joined(web);
     }
     measure_pressure();
+    preloads.use_spare_registers();
     return std::move(plan_);
   }
 
@@ -189,11 +195,10 @@ class HomeAssigner {
         --changes[range.end];
       }
     }
-    plan_.pressure.resize(plan_.busy.size());
     int live = 0;
     for (std::size_t position = 0; position < plan_.pressure.size(); ++position) {
       live += changes[position];
-      plan_.pressure[position] = std::min(live, INT8_MAX);
+      plan_.pressure[position] += std::min(live, INT8_MAX);
     }
   }
 
@@ -206,7 +211,7 @@ class HomeAssigner {
 
 }  // namespace
 
-Plan assign_homes(const VirtualCode& code, const Liveness& liveness, const Webs& webs) {
+Plan make_plan(const VirtualCode& code, const Liveness& liveness, const Webs& webs) {
   return HomeAssigner(code, liveness, webs).run();
 }
 

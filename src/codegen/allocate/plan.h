@@ -13,6 +13,9 @@ struct Preload {
   uint32_t end = 0;  // the operation of the last use, or the end of its loop
   Temp constant;
   Reg reg = no_register;
+  int gain = 0;  // in the units of VirtualBlock::weight()
+
+  Range positions() const { return {during(operation) - 1, during(end)}; }
 };
 
 // Where temps ought to be. It is advice: the allocator is correct whatever a plan says.
@@ -50,14 +53,12 @@ struct Plan {
   }
 };
 
-// Decides which webs keep a register across calls.
+// Decides which webs lose their register across calls. Removes the preloads that lose theirs.
 IdVector<WebId, bool> choose_spills(const VirtualCode& code, const Liveness& liveness,
-                                    const Webs& webs);
+                                    const Webs& webs, std::vector<Preload>& preloads);
 
-// Gives a home to each web that is live across a call, meets a fixed register or spans a join.
-Plan assign_homes(const VirtualCode& code, const Liveness& liveness, const Webs& webs);
-
-// Gives the registers that are left to constants that are used again.
-void plan_preloads(const VirtualCode& code, const Liveness& liveness, Plan& plan);
+// Gives a home to each web that is live across a call, meets a fixed register or spans a join, and
+// to constants that are used often.
+Plan make_plan(const VirtualCode& code, const Liveness& liveness, const Webs& webs);
 
 }  // namespace osmia::codegen

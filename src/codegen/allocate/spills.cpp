@@ -15,10 +15,13 @@ constexpr int slot_cost = 2;
 enum class Divisor : uint8_t { none, root, length };
 
 struct Candidate {
+  Ranges ranges;
   WebId web;
+  uint32_t preload = 0;  // if it is no web
   int benefit = 0;
   int contested_calls = 0;
   float priority = 0;
+  bool is_spilled = false;
 };
 
 class SpillChooser {
@@ -26,27 +29,35 @@ class SpillChooser {
   SpillChooser(const VirtualCode& code, const Liveness& liveness, const Webs& webs)
       : code_(code), liveness_(liveness), webs_(webs) {}
 
-  IdVector<WebId, bool> run() {
-    IdVector<WebId, bool> best(webs_.size());
-    find_candidates();
-    if (candidates_.empty()) return best;
+  IdVector<WebId, bool> run(std::vector<Preload>& preloads) {
+    IdVector<WebId, bool> spilled(webs_.size());
+    find_candidates(preloads);
+    if (candidates_.empty()) return spilled;
 
     // No one order suits both many short webs and a few long ones, and each is cheap to try.
     int64_t least_cost = INT64_MAX;
+    std::vector<Candidate> best;
     for (const Divisor divisor : {Divisor::root, Divisor::length, Divisor::none}) {
-      IdVector<WebId, bool> spilled(webs_.size());
-      const int64_t cost = choose(divisor, spilled);
+      const int64_t cost = choose(divisor);
       if (cost >= least_cost) continue;
       least_cost = cost;
-      best = std::move(spilled);
+      best = candidates_;
     }
-    return best;
+    for (const Candidate& candidate : best) {
+      if (candidate.web) {
+        spilled[candidate.web] = candidate.is_spilled;
+      } else if (candidate.is_spilled) {
+        preloads[candidate.preload].gain = 0;
+      }
+    }
+    std::erase_if(preloads, [](const Preload& preload) { return preload.gain == 0; });
+    return spilled;
   }
 
  private:
   template <class Visit>
-  void for_each_call(WebId web, Visit visit) const {
-    for (const Range range : webs_.ranges(web)) {
+  void for_each_call(const Candidate& candidate, Visit visit) const {
+    for (const Range range : candidate.ranges) {
       const Range calls = liveness_.calls_in(range);
       for (uint32_t call = calls.begin; call < calls.end; ++call) visit(call);
     }
@@ -60,19 +71,26 @@ class SpillChooser {
     return counts;
   }
 
-  void find_candidates() {
-    std::vector<int> demand = clobbered_at_calls();
+  void find_candidates(const std::vector<Preload>& preloads) {
     for (const WebId web : webs_.ids()) {
-      if (webs_[web].crosses_call) for_each_call(web, [&](uint32_t call) { ++demand[call]; });
+      if (webs_[web].crosses_call) candidates_.push_back({webs_.ranges(web), web});
     }
-    for (const WebId web : webs_.ids()) {
-      if (!webs_[web].crosses_call) continue;
-      int contested = 0;
-      for_each_call(web, [&](uint32_t call) { contested += demand[call] > capacity; });
-      if (contested == 0) continue;
-      int benefit = slot_cost;
-      for (const Temp member : webs_.members(web)) benefit += benefit_of_register(member);
-      candidates_.push_back({web, benefit, contested});
+    for (const Preload& preload : preloads) preload_ranges_.push_back(preload.positions());
+    for (uint32_t i = 0; i < preloads.size(); ++i) {
+      candidates_.push_back({{&preload_ranges_[i], 1}, {}, i, preloads[i].gain});
+    }
+
+    std::vector<int> demand = clobbered_at_calls();
+    for (const Candidate& each : candidates_)
+      for_each_call(each, [&](uint32_t call) { ++demand[call]; });
+    for (Candidate& each : candidates_) {
+      for_each_call(each, [&](uint32_t call) { each.contested_calls += demand[call] > capacity; });
+    }
+    std::erase_if(candidates_, [](const Candidate& each) { return each.contested_calls == 0; });
+    for (Candidate& each : candidates_) {
+      if (!each.web) continue;
+      each.benefit = slot_cost;
+      for (const Temp member : webs_.members(each.web)) each.benefit += benefit_of_register(member);
     }
   }
 
@@ -124,7 +142,7 @@ class SpillChooser {
   }
 
   // Returns the benefit that is lost.
-  int64_t choose(Divisor divisor, IdVector<WebId, bool>& spilled) {
+  int64_t choose(Divisor divisor) {
     for (Candidate& candidate : candidates_) {
       const float size = candidate.contested_calls;
       candidate.priority = candidate.benefit / (divisor == Divisor::none     ? 1
@@ -132,20 +150,20 @@ class SpillChooser {
                                                                              : std::sqrt(size));
     }
     std::sort(candidates_.begin(), candidates_.end(), [](const Candidate& a, const Candidate& b) {
-      return std::tie(b.priority, a.contested_calls, a.web) <
-             std::tie(a.priority, b.contested_calls, b.web);
+      return std::tie(b.priority, a.contested_calls, a.web, a.preload) <
+             std::tie(a.priority, b.contested_calls, b.web, b.preload);
     });
 
     std::vector<int> taken = clobbered_at_calls();
     int64_t cost = 0;
-    for (const Candidate& candidate : candidates_) {
-      bool fits = true;
-      for_each_call(candidate.web, [&](uint32_t call) { fits &= taken[call] < capacity; });
-      if (fits) {
-        for_each_call(candidate.web, [&](uint32_t call) { ++taken[call]; });
-      } else {
-        spilled[candidate.web] = true;
+    for (Candidate& candidate : candidates_) {
+      candidate.is_spilled = false;
+      for_each_call(candidate,
+                    [&](uint32_t call) { candidate.is_spilled |= taken[call] >= capacity; });
+      if (candidate.is_spilled) {
         cost += candidate.benefit;
+      } else {
+        for_each_call(candidate, [&](uint32_t call) { ++taken[call]; });
       }
     }
     return cost;
@@ -155,13 +173,14 @@ class SpillChooser {
   const Liveness& liveness_;
   const Webs& webs_;
   std::vector<Candidate> candidates_;
+  std::vector<Range> preload_ranges_;
 };
 
 }  // namespace
 
 IdVector<WebId, bool> choose_spills(const VirtualCode& code, const Liveness& liveness,
-                                    const Webs& webs) {
-  return SpillChooser(code, liveness, webs).run();
+                                    const Webs& webs, std::vector<Preload>& preloads) {
+  return SpillChooser(code, liveness, webs).run(preloads);
 }
 
 }  // namespace osmia::codegen
