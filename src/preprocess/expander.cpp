@@ -187,7 +187,7 @@ bool Expander::check_argument_count(const Macro& macro, const Token& name, std::
   const Range last = arguments_.back().written;
   if (count == wanted || (wanted == 0 && count == 1 && last.begin == last.end)) return true;
   if (macro.is_variadic && count + 1 == wanted) {
-    arguments_.emplace_back();
+    arguments_.push_back({.is_omitted = true});
     return true;
   }
   context_.diagnostics.report(name.location, wrong_argument_count, count < wanted ? "few" : "many")

@@ -55,6 +55,7 @@ class Expander {
   struct Argument {
     Range written, expanded;
     bool needs_expansion = false;
+    bool is_omitted = false;  // variable arguments, together with the comma before them
   };
   struct Invocation {
     const Macro& macro;

@@ -27,17 +27,21 @@ void Expander::substitute(const Invocation& invocation, std::size_t begin, std::
     index = substitute_operand(invocation, index + 1);
     if (!is_comma_before_variadic(invocation, paste_index)) {
       paste(right, {invocation.body_start.raw + static_cast<uint32_t>(paste_index)});
-    } else if (work_[right].is(TokenKind::placemarker) && work_[right - 1].is(TokenKind::comma)) {
-      work_.pop_back();
-      work_.back() = {.kind = TokenKind::placemarker};
-    } else {
+    } else if (!work_[right].is(TokenKind::placemarker)) {
       // Nothing is pasted, so the arguments keep their own spacing.
       set_space(work_[right], work_[arguments_.back().written.begin]);
+    } else {
+      work_.pop_back();
+      const bool is_only_parameter = invocation.macro.parameters.size() == 1;
+      if (work_.back().is(TokenKind::comma) &&
+          (arguments_.back().is_omitted || is_only_parameter)) {
+        work_.back() = {.kind = TokenKind::placemarker};
+      }
     }
   }
 }
 
-// GNU C's `, ## __VA_ARGS__` drops the comma before no arguments.
+// GNU C's `, ## __VA_ARGS__` drops the comma if the variable arguments are left out.
 bool Expander::is_comma_before_variadic(const Invocation& invocation,
                                         std::size_t paste_index) const {
   const Macro& macro = invocation.macro;

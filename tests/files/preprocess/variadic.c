@@ -1,8 +1,8 @@
 // RUN: -E -P
 #define call(f, ...) f(0, ## __VA_ARGS__)
 #define named(args...) g(0, ##args)
-call(f) call(f, 1, 2) named() named(3)
-// CHECK: f(0) f(0, 1, 2) g(0) g(0,3)
+call(f) call(f,) call(f, 1, 2) named() named(3)
+// CHECK: f(0) f(0,) f(0, 1, 2) g(0) g(0,3)
 
 #define nothing
 #define optional(a, ...) [a __VA_OPT__(, __VA_ARGS__)]
