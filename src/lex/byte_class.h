@@ -10,7 +10,12 @@ namespace osmia::lex {
 
 // What a byte means at the start of a token, and what it means just after one.
 struct ByteClass {
-  enum Trait : uint8_t { extends_name = 1, extends_number = 2, extends_operator = 4 };
+  enum Trait : uint8_t {
+    extends_name = 1,
+    extends_number = 2,
+    extends_operator = 4,
+    extends_period = 8
+  };
 
   TokenKind starts = TokenKind::end_of_file;  // which sends it to the general path
   uint8_t is_extended_by = 0;
@@ -51,10 +56,16 @@ inline constexpr std::array<ByteClass, 256> byte_classes = [] {
   punctuator('&', amp, ByteClass::extends_operator);
   punctuator('|', pipe, ByteClass::extends_operator);
   punctuator('!', exclaim, ByteClass::extends_operator);
+  punctuator('<', less, ByteClass::extends_operator);
+  punctuator('>', greater, ByteClass::extends_operator);
+  punctuator('.', period, ByteClass::extends_period);
   punctuator('=', equal, ByteClass::extends_operator);
-  for (const char c : std::string_view("=+->&|:\\"))
+  for (const char c : std::string_view("=+-<>&|:%\\"))
     classes[c].traits |= ByteClass::extends_operator;
   for (const char c : std::string_view(".+-")) classes[c].traits |= ByteClass::extends_number;
+  for (const char c : std::string_view(".0123456789\\")) {
+    classes[c].traits |= ByteClass::extends_period;
+  }
   classes[' '].space_flags = classes['\t'].space_flags = Token::follows_space;
   classes['\n'].space_flags = Token::starts_line;
   return classes;

@@ -209,9 +209,15 @@ const char* Lexer::skip_unusual_space(const char* next) {
 
 const char* Lexer::skip_space(const char* next, bool within_line, uint8_t& flags) {
   for (;;) {
-    if (*next == '\n' && !within_line) {
+    if (*next == '\n') {
+      if (within_line) return next;
       flags |= Token::starts_line;
       ++next;
+    } else if (*next == ' ' || *next == '\t') {
+      flags |= Token::follows_space;
+      ++next;
+    } else if (*next > ' ' && is_ascii(*next) && *next != '/' && *next != '\\') {
+      return next;
     } else if (const char* line = end_of_splice(next)) {
       if (line != next + 2 && diagnostics_) diagnostics_->report(location_of(next), spaced_splice);
       next = line;
@@ -279,8 +285,9 @@ const char* Lexer::scan_word_or_literal(const char* start, TokenKind& kind) cons
     return end;
   }
 
-  for (const char* end = start;; kind = TokenKind::identifier) {
-    const char* next = skip_splices(end);
+  for (const char* end = start;;) {
+    const char* next = skip_splices(end = skip_name_bytes(end));
+    if (end != start) kind = TokenKind::identifier;
     const char* after = skip_identifier_character(next);
     if (after == next) return end;
     end = after;
@@ -310,7 +317,7 @@ Token Lexer::scan_rare(const char* start, bool within_line, uint8_t flags) {
     return token;
   }
 
-  next_ = scan_word_or_literal(start, token.kind);
+  if (*start != '#') next_ = scan_word_or_literal(start, token.kind);
   if (next_ == start) {
     OperatorScanner scanner(start);
     token.kind = scanner.scan();

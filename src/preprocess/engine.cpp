@@ -11,6 +11,7 @@ namespace {
 
 constexpr Error<char> unterminated_literal{"missing terminating {} character"};
 constexpr Error<std::string_view> unexpected_character{"unexpected character '{}'"};
+constexpr Error<> colour_code{"unexpected escape character; does the file hold terminal colours?"};
 constexpr Error<uint32_t> unexpected_unicode{"unexpected character <U+{:04X}>"};
 constexpr Error<uint8_t> invalid_utf8{"byte <{:02X}> is not UTF-8; save the file as UTF-8"};
 
@@ -79,6 +80,8 @@ void Engine::report_stray(const Token& token) {
   std::string_view text = token.name.text();
   if (const std::size_t quote = text.find_first_of("'\""); quote != std::string_view::npos) {
     diagnostics().report(token.location, unterminated_literal, text[quote]);
+  } else if (text[0] == '\033') {
+    diagnostics().report(token.location, colour_code);
   } else if (lex::is_ascii(text[0])) {
     diagnostics().report(token.location, unexpected_character, text);
   } else if (const std::optional<char32_t> character = consume_utf8(text)) {
