@@ -9,7 +9,7 @@
 #include "assembler/statement.h"
 #include "isa/encoding.h"
 #include "isa/forms.h"
-#include "object/btf_format.h"
+#include "support/btf_format.h"
 #include "support/bits.h"
 
 namespace osmia::assembler {
@@ -20,7 +20,7 @@ using object::RelocationKind;
 using object::SectionId;
 using object::Symbol;
 using object::SymbolId;
-namespace btf = object::btf;
+
 
 constexpr std::size_t bytes_per_line = 16;
 constexpr std::size_t max_comment_length = 100;

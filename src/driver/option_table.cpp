@@ -178,6 +178,22 @@ void profile_records(Invocation& invocation, Value globs) {
   while (!globs.empty()) invocation.profiled_records.emplace_back(consume_until(globs, ','));
 }
 
+constexpr std::string_view running_kernel_directory = "/sys/kernel/btf/";
+
+void set_kernel_btf(Invocation& invocation, Value path) {
+  std::vector<std::string>& paths = invocation.preprocessor.kernel_btf_paths;
+  if (paths.empty()) paths.emplace_back();
+  paths.front() = path.empty() ? format("{}vmlinux", running_kernel_directory) : path;
+}
+
+void add_module_btf(Invocation& invocation, Value module) {
+  if (module.empty()) refuse(module, "--module-btf=");
+  std::vector<std::string>& paths = invocation.preprocessor.kernel_btf_paths;
+  if (paths.empty()) set_kernel_btf(invocation, "");
+  const bool is_path = module.find_first_of("/.") != std::string_view::npos;
+  paths.push_back(format("{}{}", is_path ? "" : running_kernel_directory, module));
+}
+
 void set_visibility(Invocation& invocation, Value value) {
   using enum syntax::Visibility;
   invocation.visibility = choose<syntax::Visibility>(
@@ -323,6 +339,10 @@ constexpr Option options[] = {
   {"-ggdb", joined, keep_btf},
   {"-gdwarf", joined, keep_btf},
   {"-gline-tables-only", flag, keep_btf},
+  {"--vmlinux-btf", flag, [](Invocation& i, Value) { set_kernel_btf(i, ""); },
+   "", "Take what vmlinux.h would declare from the running kernel's BTF"},
+  {"--vmlinux-btf=", joined, set_kernel_btf, "FILE", "The same, from a BTF file or a kernel's ELF file"},
+  {"--module-btf=", joined, add_module_btf, "MODULE", "Add the types of a loaded module, or of a module's file"},
   {"-fprofile-fields", toggle, [](Invocation& i, Value v) { i.profiles_fields = is_on(v); },
    "", "Count the accesses to each field of each record; see osmia-fields"},
   {"-fprofile-fields=", joined, profile_records, "GLOB,...", "The same, for the records named"},

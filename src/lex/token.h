@@ -88,7 +88,11 @@ enum class Pragma : uint8_t {
   loop,        // clang loop
   visibility,  // GCC visibility
   weak,        // weak
-  other,       // only in preprocessed output; the body is the whole pragma
+  // osmia kernel_types, and osmia kernel_types_and_kfuncs. The body is pairs of names: each
+  // macro that stands for one identifier, and that identifier.
+  kernel_types,
+  kernel_types_and_kfuncs,
+  other,  // only in preprocessed output; the body is the whole pragma
 };
 
 struct Token {

@@ -9,11 +9,13 @@
 #include <string_view>
 #include <vector>
 
-#include "object/btf_format.h"
+#include "support/btf_format.h"
 #include "support/byte_order.h"
 #include "types/type.h"
 
 namespace osmia::object::btf {
+
+using namespace osmia::btf;
 
 // How much of what lies behind a type is wanted, from least to most.
 enum class Reach : uint8_t {

@@ -59,6 +59,13 @@ FoundFile FileFinder::read_main_file(std::string_view path) {
   return found;
 }
 
+std::span<char> FileFinder::read_bytes(const std::string& path, Location at) {
+  finds_resource_ = true;
+  const FoundFile found = load(path, at);
+  if (!found.file) throw Fatal(at, format("no such file: '{}'", path));
+  return found.file->bytes;
+}
+
 FoundFile FileFinder::load(const std::string& path, Location at) {
   const Options& options = context_.options;
   if (std::string_view name = path; consume_prefix(name, builtin_directory)) {

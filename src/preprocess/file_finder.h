@@ -43,6 +43,8 @@ class FileFinder {
   ~FileFinder();
 
   FoundFile read_main_file(std::string_view path);
+  // A copy of its own of a binary file.
+  std::span<char> read_bytes(const std::string& path, Location at);
   FoundFile add_text(std::string_view name, std::string_view text);
 
   // With `is_next`, searches on from the directory after the includer's.

@@ -79,9 +79,17 @@ void Engine::add_dependency(const FoundFile& found) {
 void Engine::handle_include(const Token& directive) {
   const std::vector<Token> tokens = read_include_line();
   Line line = tokens;
-  const std::optional<HeaderName> name = take_header_name(line, directive.location);
+  std::optional<HeaderName> name = take_header_name(line, directive.location);
   if (!name) return;
   expect_end_of_line(directive, line);
+
+  const std::vector<std::string>& btf_paths = context_.options.kernel_btf_paths;
+  if (!btf_paths.empty() && (name->text == "vmlinux.h" || name->text.ends_with("/vmlinux.h"))) {
+    name->text = format("{}/osmia_kernel_types.h", builtin_directory);
+    for (const std::string& path : btf_paths) {
+      if (const auto identity = identify_regular_file(path)) dependencies_.push_back({path, false, identity});
+    }
+  }
 
   bool is_next = is_word(directive, "include_next");
   if (is_next && frames_.size() == 1) {

@@ -242,6 +242,18 @@ Macro* MacroTable::read_predefined(Name name) {
   return add(DefinitionReader(line, context_).read().value());
 }
 
+void MacroTable::append_renamings(Location at, std::vector<Token>& tokens) {
+  for (const Macro* macro : macros_) {
+    if (!macro || macro->is_function || macro->body.size() != 1 || !macro->body[0].is(TokenKind::identifier) ||
+        find(macro->name) != macro) {
+      continue;
+    }
+    for (const Name name : {macro->name, macro->body[0].name}) {
+      tokens.push_back({.kind = TokenKind::identifier, .flags = Token::follows_space, .location = at, .name = name});
+    }
+  }
+}
+
 std::vector<const Macro*> MacroTable::all() {
   for_each_predefined_name(predefined_,
                            [this](std::string_view name) { find(context_.names.intern(name)); });

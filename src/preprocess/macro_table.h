@@ -76,6 +76,8 @@ class MacroTable {
 
   // The macros that are now defined and have a body to show.
   std::vector<const Macro*> all();
+  // Appends the name and the body of each macro that stands for one other identifier.
+  void append_renamings(Location at, std::vector<Token>& tokens);
 
  private:
   static constexpr uint32_t unread_bit = 1U << 31;

@@ -41,6 +41,8 @@ struct Options {
   // In search order: quote, then user, then system.
   std::vector<SearchDirectory> directories;
   std::vector<std::string> embed_directories;
+  // The BTF of a kernel and then of modules. If there is any, it stands in for vmlinux.h.
+  std::vector<std::string> kernel_btf_paths;
   // Asked for each path before the file system is. The text is copied.
   std::function<std::optional<std::string_view>(const std::string& path)> provide_file;
   bool reads_file_system = true;

@@ -42,6 +42,8 @@ constexpr ParserPragma parser_pragmas[] = {
     {"GCC unroll", lex::Pragma::unroll},
     {"GCC nounroll", lex::Pragma::nounroll},
     {"GCC visibility", lex::Pragma::visibility},
+    {"osmia kernel_types", lex::Pragma::kernel_types},
+    {"osmia kernel_types_and_kfuncs", lex::Pragma::kernel_types_and_kfuncs},
 };
 
 // These would change the object, so they cannot pass unnoticed.
@@ -111,8 +113,10 @@ void Engine::handle_pragma(const Token& directive, Line line) {
     if (!take_words(body, words)) continue;
     // Expanded for -E too, since the macros will be gone when the output is compiled.
     std::vector<Token> tokens(line.begin(), is_printed ? body.begin() : line.begin());
-    if (kind == lex::Pragma::visibility) {
+    const bool is_import = kind == lex::Pragma::kernel_types || kind == lex::Pragma::kernel_types_and_kfuncs;
+    if (kind == lex::Pragma::visibility || is_import) {
       tokens.insert(tokens.end(), body.begin(), body.end());
+      if (is_import) macros_.append_renamings(directive.location, tokens);
     } else {
       expander_.expand_line(body, tokens);
     }

@@ -4,6 +4,8 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "lex/language.h"
 #include "lex/token.h"
@@ -56,6 +58,8 @@ class Preprocessor {
 
   // Instead, for input that is not preprocessed: the text, with plain line endings.
   std::string_view read_verbatim(std::string_view path);
+  // Reads the files of Options::kernel_btf_paths: each one's path and bytes.
+  std::vector<std::pair<std::string_view, std::span<char>>> read_kernel_btf(Location at);
 
   // After the last token, returns `end_of_file` for ever.
   lex::Token next() {

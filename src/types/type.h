@@ -226,11 +226,24 @@ struct Member {
   uint32_t alignment() const { return uint32_t{1} << alignment_log2; }
 };
 
+// Completes a record whose members are made only when they are first looked at.
+class MemberSource {
+ public:
+  virtual void supply_members() = 0;
+
+ protected:
+  ~MemberSource() = default;
+};
+
 // A struct or union. The parser fills in the public fields.
 class RecordType : public Type {
  public:
   static constexpr TypeKind type_kind = TypeKind::record;
-  std::span<const Member> members() const { return members_; }
+  // May make types, so it is for the thread that uses the TypeTable.
+  std::span<const Member> members() const {
+    if (member_source_) [[unlikely]] member_source_->supply_members();
+    return members_;
+  }
   uint32_t position_of(const Member& member) const { return &member - members_.data(); }
 
   bool is_union : 1 = false;
@@ -251,6 +264,7 @@ class RecordType : public Type {
   friend class TypeTable;
   RecordType() : Type(type_kind, nullptr) {}
   std::span<const Member> members_;
+  MemberSource* member_source_ = nullptr;
 };
 
 struct Enumerator {

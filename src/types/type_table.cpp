@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <new>
+#include <utility>
 
 namespace osmia::types {
 namespace {
@@ -206,7 +207,15 @@ RecordType* TypeTable::make_record(Name name, bool is_union, Location location) 
 void TypeTable::complete(RecordType& record, std::span<const Member> members, uint64_t size,
                          uint32_t alignment) {
   record.members_ = arena_.copy(members);
-  for (const Member& member : members) nest(record, member.type);
+  if (!std::exchange(record.member_source_, nullptr)) {
+for (const Member& member : members) nest(record, member.type);
+}
+  set_layout(record, size, alignment);
+}
+
+void TypeTable::complete_later(RecordType& record, MemberSource& source, uint64_t size, uint32_t alignment, unsigned depth) {
+  record.member_source_ = &source;
+  record.depth_ = depth;
   set_layout(record, size, alignment);
 }
 

@@ -404,12 +404,16 @@ Function* declare_function(Context& context, const Specifiers& specifiers,
   return function;
 }
 
+Function* add_function(Context& context, Location at, Name name, const Type* type) {
+  return make_function(context, {name, at, type}, StorageClass::extern_);
+}
+
 Function* declare_implicitly(Context& context, Location at, Name name, const Type* type) {
   Declaration* earlier = find_linked(context, name);
   Function* function = earlier ? earlier->as<Function>() : nullptr;
   if (function) return function;
   const Type* old_style = context.types.function(context.int_type, {}, {.has_prototype = false});
-  function = make_function(context, {name, at, type ? type : old_style}, StorageClass::extern_);
+  function = add_function(context, at, name, type ? type : old_style);
   function->is_implicit = true;
   function->is_library_guess = type != nullptr;
   context.hidden_declarations.emplace(name, function);

@@ -42,6 +42,8 @@ struct Declarator {
 void declare_typedef(Context& context, const Declarator& declarator);
 Function* declare_function(Context& context, const Specifiers& specifiers,
                            const Declarator& declarator, bool is_definition);
+// A function with external linkage, which is not yet bound to its name.
+Function* add_function(Context& context, Location at, Name name, const Type* type);
 // Declares `int name()`, or a library function of a known type, for a call that needs it.
 Function* declare_implicitly(Context& context, Location at, Name name, const Type* type);
 // The type is adjusted already. Gives null if there is nothing to remember.

@@ -28,6 +28,17 @@ void Scopes::bind_in_file(Name name, const Binding& binding) {
   outermost(slot(name, binding)) = add_to_file(binding);
 }
 
+std::vector<types::RecordType*> Scopes::file_records() const {
+  std::vector<types::RecordType*> records;
+  for (uint32_t i = 0; i < file_count_; ++i) {
+    const Binding& binding = chunks_[i / chunk_size][i % chunk_size];
+    if (binding.kind == Binding::Kind::tag && binding.type->is_record()) {
+      records.push_back(static_cast<types::RecordType*>(binding.type));
+    }
+  }
+  return records;
+}
+
 std::vector<Name> Scopes::value_names() const {
   std::vector<Name> names;
   for (auto local = locals_.rbegin(); local != locals_.rend(); ++local) {

@@ -105,6 +105,7 @@ class Scopes {
   std::span<const Local> current() const { return std::span(locals_).subspan(start_); }
   // The names of the variables, functions and enumerators that are in force.
   std::vector<Name> value_names() const;
+  std::vector<types::RecordType*> file_records() const;
 
  private:
   static constexpr uint32_t file_scope = UINT32_MAX;

@@ -208,6 +208,7 @@ class Parser {
   void set_unroll_count(const Expr* count);
   void parse_visibility_pragma();
   void parse_weak_pragma();
+  void parse_kernel_types_pragma(Location location, bool has_kfuncs);
   bool accept_word(std::string_view word);
   // Adds those that `#pragma clang attribute` gives to this kind of declaration.
   Attributes with_pushed_attributes(Attributes attributes, Subjects subject);

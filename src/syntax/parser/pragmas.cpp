@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "support/sources.h"
 #include "syntax/check/conversions.h"
+#include "syntax/check/kernel_declarations.h"
 #include "syntax/parser/parser.h"
 
 namespace osmia::syntax {
@@ -24,6 +26,7 @@ constexpr Error<std::string_view> inapplicable_rule{
 constexpr Error<Name> unknown_loop_option{"invalid loop option '{}'"};
 constexpr Error<> bad_unroll_count{"the unroll count must be a constant from 0 to 2147483647"};
 constexpr Error<> no_loop{"expected a for, while, or do-while loop to follow this pragma"};
+constexpr Error<> no_kernel_btf{"this file takes kernel types from BTF, so it needs --vmlinux-btf"};
 constexpr Error<> weak_alias{
     "'#pragma weak name = target' is not supported; use the 'alias' attribute"};
 
@@ -70,6 +73,8 @@ void Parser::parse_pragmas() {
         case lex::Pragma::loop: parse_loop_pragma(begin.location); break;
         case lex::Pragma::visibility: parse_visibility_pragma(); break;
         case lex::Pragma::weak: parse_weak_pragma(); break;
+        case lex::Pragma::kernel_types: parse_kernel_types_pragma(begin.location, false); break;
+        case lex::Pragma::kernel_types_and_kfuncs: parse_kernel_types_pragma(begin.location, true); break;
         case lex::Pragma::other: throw Abandoned{};
       }
       if (!at(TokenKind::pragma_end)) context_.report(token_.location, extra_tokens);
@@ -246,6 +251,22 @@ void Parser::parse_visibility_pragma() {
   advance();
   expect(TokenKind::r_paren);
   context_.pushed_visibilities.push_back(*visibility);
+}
+
+void Parser::parse_kernel_types_pragma(Location location, bool has_kfuncs) {
+  std::vector<kernel::Renaming> renamings;
+  for (; at(TokenKind::identifier) && peek().is(TokenKind::identifier); advance()) {
+    if (token_.name != peek().name) renamings.push_back({token_.name, peek().name});
+    advance();
+  }
+  // Messages point at the #include, since the header that stands in tells a reader nothing.
+  if (const Location include = context_.diagnostics.sources().segment(location).included_from) location = include;
+
+  std::vector<kernel::BtfFile> files;
+  for (const auto& [path, bytes] : preprocessor_.read_kernel_btf(location)) files.push_back({path, bytes});
+  if (files.empty()) fail(location, no_kernel_btf);
+  const bool is_relocated = find(with_pushed_attributes({}, subject::record), AttributeKind::preserve_access_index);
+  import_kernel_declarations(context_, location, files, {is_relocated, has_kfuncs, context_.char_type, context_.arena.copy(renamings)});
 }
 
 void Parser::parse_weak_pragma() {

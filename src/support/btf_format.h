@@ -4,7 +4,7 @@
 #include <string_view>
 
 // The encoding of .BTF and .BTF.ext, from the kernel's Documentation/bpf/btf.rst.
-namespace osmia::object::btf {
+namespace osmia::btf {
 
 constexpr uint16_t magic = 0xeb9f;
 constexpr uint8_t version = 1;
@@ -63,4 +63,4 @@ struct Info {
   }
 };
 
-}  // namespace osmia::object::btf
+}  // namespace osmia::btf
