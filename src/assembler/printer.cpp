@@ -9,8 +9,8 @@
 #include "assembler/statement.h"
 #include "isa/encoding.h"
 #include "isa/forms.h"
-#include "support/btf_format.h"
 #include "support/bits.h"
+#include "support/btf_format.h"
 
 namespace osmia::assembler {
 namespace {
@@ -20,7 +20,6 @@ using object::RelocationKind;
 using object::SectionId;
 using object::Symbol;
 using object::SymbolId;
-
 
 constexpr std::size_t bytes_per_line = 16;
 constexpr std::size_t max_comment_length = 100;

@@ -29,19 +29,23 @@ std::optional<std::span<char>> find_elf_section(std::span<char> file, std::strin
   const ByteOrder order{file[EI_DATA] == ELFDATA2MSB};
   const uint64_t count = order.load(&file[offsetof(Elf64_Ehdr, e_shnum)], 2);
   const uint64_t names_index = order.load(&file[offsetof(Elf64_Ehdr, e_shstrndx)], 2);
-  const auto headers = slice(file, order.load(&file[offsetof(Elf64_Ehdr, e_shoff)], 8), count * sizeof(Elf64_Shdr));
+  const auto headers =
+      slice(file, order.load(&file[offsetof(Elf64_Ehdr, e_shoff)], 8), count * sizeof(Elf64_Shdr));
   if (!headers || names_index >= count) return {};
 
   const auto field = [&](uint64_t index, std::size_t offset, unsigned size) {
     return order.load(&(*headers)[index * sizeof(Elf64_Shdr) + offset], size);
   };
   const auto contents = [&](uint64_t index) {
-    return slice(file, field(index, offsetof(Elf64_Shdr, sh_offset), 8), field(index, offsetof(Elf64_Shdr, sh_size), 8));
+    return slice(file, field(index, offsetof(Elf64_Shdr, sh_offset), 8),
+                 field(index, offsetof(Elf64_Shdr, sh_size), 8));
   };
   const auto names = contents(names_index);
   for (uint64_t index = 0; names && index < count; ++index) {
-    const auto text = slice(*names, field(index, offsetof(Elf64_Shdr, sh_name), 4), name.size() + 1);
-    if (text && text->back() == '\0' && std::equal(name.begin(), name.end(), text->begin())) return contents(index);
+    const auto text =
+        slice(*names, field(index, offsetof(Elf64_Shdr, sh_name), 4), name.size() + 1);
+    if (text && text->back() == '\0' && std::equal(name.begin(), name.end(), text->begin()))
+      return contents(index);
   }
   return {};
 }
@@ -51,7 +55,8 @@ template <class Unit>
 void read_sections(Unit& unit, std::span<char> bytes) {
   if (std::string_view(bytes.data(), bytes.size()).starts_with(ELFMAG)) {
     if (find_elf_section(bytes, ".BTF.base")) {
-      unit.refuse("it has a distilled base (.BTF.base); use the loaded module's file in /sys/kernel/btf");
+      unit.refuse(
+          "it has a distilled base (.BTF.base); use the loaded module's file in /sys/kernel/btf");
     }
     const auto section = find_elf_section(bytes, ".BTF");
     if (!section) unit.refuse("it is not a 64-bit ELF file with a .BTF section");
@@ -59,16 +64,21 @@ void read_sections(Unit& unit, std::span<char> bytes) {
   }
   if (bytes.size() < btf::header_size) unit.refuse("it is too short for a BTF header");
   const ByteOrder order{static_cast<uint8_t>(bytes[0]) == btf::magic >> 8};
-  if (order.load(bytes.data(), 2) != btf::magic) unit.refuse("it is neither BTF nor ELF (is it compressed?)");
-  if (bytes[2] != btf::version) unit.refuse(format("it has BTF version {}", static_cast<uint8_t>(bytes[2])));
+  if (order.load(bytes.data(), 2) != btf::magic)
+    unit.refuse("it is neither BTF nor ELF (is it compressed?)");
+  if (bytes[2] != btf::version)
+    unit.refuse(format("it has BTF version {}", static_cast<uint8_t>(bytes[2])));
 
-  const auto header = [&](std::size_t index) { return order.load(&bytes[index * word_size], word_size); };
+  const auto header = [&](std::size_t index) {
+    return order.load(&bytes[index * word_size], word_size);
+  };
   const auto types = slice(bytes, header(1) + header(2), header(3));
   const auto strings = slice(bytes, header(1) + header(4), header(5));
   if (!types || !strings) unit.refuse("it is shorter than its header says");
   if (types->size() % word_size != 0) unit.refuse("its types are not whole words");
   if (order.big_endian != (std::endian::native == std::endian::big)) {
-    for (auto word = types->begin(); word != types->end(); word += word_size) std::reverse(word, word + word_size);
+    for (auto word = types->begin(); word != types->end(); word += word_size)
+      std::reverse(word, word + word_size);
   }
   if (!strings->empty() && strings->back() != '\0') unit.refuse("its last string has no end");
   if (!unit.base && (strings->empty() || strings->front() != '\0')) {
@@ -92,7 +102,8 @@ struct NameCounts {
 constexpr auto name_counts = [] {
   using enum btf::Kind;
   std::array<NameCounts, std::size(btf::kind_layouts)> counts{};
-  for (const btf::Kind kind : {struct_, union_, forward, typedef_, decl_tag}) counts[static_cast<int>(kind)] = {1, 0};
+  for (const btf::Kind kind : {struct_, union_, forward, typedef_, decl_tag})
+    counts[static_cast<int>(kind)] = {1, 0};
   for (const btf::Kind kind : {enumeration, enumeration64}) counts[static_cast<int>(kind)] = {1, 1};
   return counts;
 }();
@@ -105,7 +116,8 @@ void BtfType::Unit::refuse(std::string_view why) const {
 
 void BtfType::refuse(std::string_view why) const {
   const TypeId own_id = id_ - unit_->first + (unit_->base ? unit_->base->end : 1);
-  unit_->refuse(format("the BTF is damaged{}: type {} {}", unit_->base ? ", or is for another kernel" : "", own_id, why));
+  unit_->refuse(format("the BTF is damaged{}: type {} {}",
+                       unit_->base ? ", or is for another kernel" : "", own_id, why));
 }
 
 TypeId BtfType::type_at(uint32_t index) const {
@@ -137,10 +149,12 @@ void BtfReader::find_types(BtfType::Unit& unit, TypeId* naming_types) {
   const std::size_t size = unit.types.size();
   // Kinds come in no order that a processor could predict, so this loop does not branch on them.
   for (std::size_t offset = 0; offset != size; ++id) {
-    if (size - offset < type_header_size) unit.refuse("the BTF is damaged: its last type is cut short");
+    if (size - offset < type_header_size)
+      unit.refuse("the BTF is damaged: its last type is cut short");
     const BtfType type(unit, id, unit.types.data() + offset);
     const auto kind = static_cast<std::size_t>(type.kind());
-    if (kind - 1 >= std::size(btf::kind_layouts) - 1) type.refuse(format("is of unknown kind {}", kind));
+    if (kind - 1 >= std::size(btf::kind_layouts) - 1)
+      type.refuse(format("is of unknown kind {}", kind));
     offsets_[id] = offset;
     offset += word_size * (type.item(type.count()) + btf::kind_layouts[kind].fixed_words);
     if (offset > size) type.refuse("is cut short");

@@ -111,6 +111,8 @@ inline std::string_view BtfType::name_at(uint32_t index) const {
     offset < base->strings.size() ? void(unit = base) : void(offset -= base->strings.size());
   }
   if (offset >= unit->strings.size()) refuse("has a name outside the strings");
+  // With the wrong kernel under a module, its names start in the middle of other names.
+  if (unit_->base && offset != 0 && unit->strings[offset - 1] != '\0') refuse("has a garbled name");
   return unit->strings.data() + offset;
 }
 

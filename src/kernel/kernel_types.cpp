@@ -18,10 +18,13 @@ constexpr uint32_t page_size = 16;
 // Far more than a kernel has, and little enough that no type comes near types::max_type_depth.
 constexpr unsigned max_depth = 200;
 
-bool is_record(const BtfType& type) { return type.kind() == Kind::struct_ || type.kind() == Kind::union_; }
+bool is_record(const BtfType& type) {
+  return type.kind() == Kind::struct_ || type.kind() == Kind::union_;
+}
 
 uint32_t scalar_size(const BtfType& type, uint32_t largest) {
-  if (!std::has_single_bit(type.size()) || type.size() > largest) type.refuse(format("has size {}", type.size()));
+  if (!std::has_single_bit(type.size()) || type.size() > largest)
+    type.refuse(format("has size {}", type.size()));
   return type.size();
 }
 
@@ -45,7 +48,8 @@ Place place_of(const BtfReader& btf, const BtfType& record, uint32_t item) {
 
 class KernelTypes::PendingMembers final : public types::MemberSource {
  public:
-  PendingMembers(KernelTypes& owner, RecordType& record, TypeId id) : owner_(owner), record_(record), id_(id) {}
+  PendingMembers(KernelTypes& owner, RecordType& record, TypeId id)
+      : owner_(owner), record_(record), id_(id) {}
   void supply_members() override { owner_.make_members(record_, id_); }
 
  private:
@@ -68,8 +72,8 @@ class KernelTypes::Descent {
   unsigned& depth_;
 };
 
-KernelTypes::KernelTypes(std::span<const BtfFile> files, Location location, const Options& options, Arena& arena,
-                         NameTable& names, types::TypeTable& types)
+KernelTypes::KernelTypes(std::span<const BtfFile> files, Location location, const Options& options,
+                         Arena& arena, NameTable& names, types::TypeTable& types)
     : location_(location),
       options_(options),
       arena_(arena),
@@ -104,7 +108,8 @@ Name KernelTypes::name_of(Declared declared) {
   const std::string_view text = btf_[declared.type].name_at(declared.word);
   if (text.empty()) return {};
   const unsigned ordinal = index_.ordinal_of(declared);
-  return renamed(ordinal > 1 ? names_.intern(format("{}___{}", text, ordinal)) : names_.intern(text));
+  return renamed(ordinal > 1 ? names_.intern(format("{}___{}", text, ordinal))
+                             : names_.intern(text));
 }
 
 TypeId KernelTypes::find_tag_id(Name name) const {
@@ -123,7 +128,8 @@ std::optional<Ordinary> KernelTypes::find_ordinary(Name name) {
   if (!found.type) return {};
   const BtfType declared = btf_[found.type];
   if (declared.kind() == Kind::function && !options_.has_kfuncs) return {};
-  auto* type = const_cast<Type*>(type_of(declared.kind() == Kind::function ? declared.inner() : found.type));
+  auto* type =
+      const_cast<Type*>(type_of(declared.kind() == Kind::function ? declared.inner() : found.type));
   if (declared.kind() == Kind::typedef_) return Ordinary{Ordinary::Kind::typedef_, type};
   if (declared.kind() != Kind::function) {
     const uint32_t stride = declared.item(1) - declared.item(0);
@@ -137,8 +143,9 @@ void KernelTypes::adopt(RecordType& record) {
   const TypeId id = find_tag_id(record.name);
   if (!id) return;
   const BtfType type = btf_[id];
-  if (type.kind() == Kind::forward ? type.flag() != record.is_union
-                                   : type.kind() != (record.is_union ? Kind::union_ : Kind::struct_)) {
+  if (type.kind() == Kind::forward
+          ? type.flag() != record.is_union
+          : type.kind() != (record.is_union ? Kind::union_ : Kind::struct_)) {
     return;
   }
   made(id).type = &record;
@@ -182,11 +189,13 @@ const Type* KernelTypes::make_type(TypeId id) {
       if (!name) type.refuse("is a typedef without a name");
       // The kernel's own va_list is not BPF's.
       const bool is_va_list = type.name() == "__builtin_va_list";
-      return types_.make_typedef(name, is_va_list ? types_.pointer_to(types_.void_type()) : type_of(type.inner()));
+      return types_.make_typedef(
+          name, is_va_list ? types_.pointer_to(types_.void_type()) : type_of(type.inner()));
     }
     case Kind::struct_:
     case Kind::union_: {
-      RecordType* record = types_.make_record(name_of({id}), type.kind() == Kind::union_, location_);
+      RecordType* record =
+          types_.make_record(name_of({id}), type.kind() == Kind::union_, location_);
       define_record(*record, id);
       return record;
     }
@@ -214,7 +223,9 @@ const Type* KernelTypes::make_integer(const BtfType& type) {
 // The header leaves out qualifiers on an array or a function.
 const Type* KernelTypes::make_qualified(const BtfType& type, types::Qualifiers qualifiers) {
   const Type* inner = type_of(type.inner());
-  return inner->as<types::ArrayType>() || inner->is_function() ? inner : types_.qualified(inner, qualifiers);
+  return inner->as<types::ArrayType>() || inner->is_function()
+             ? inner
+             : types_.qualified(inner, qualifiers);
 }
 
 const Type* KernelTypes::make_array(const BtfType& type) {
@@ -289,7 +300,8 @@ void KernelTypes::define_record(RecordType& record, TypeId id) {
   record.preserves_access_index |= options_.preserves_access_index;
   record.has_const_member = shape.is_const;
   record.is_packed = shape.is_packed;
-  types_.complete_later(record, *arena_.make<PendingMembers>(*this, record, id), shape.size, shape.alignment, shape.depth);
+  types_.complete_later(record, *arena_.make<PendingMembers>(*this, record, id), shape.size,
+                        shape.alignment, shape.depth);
 }
 
 void KernelTypes::make_members(RecordType& record, TypeId id) {
@@ -303,14 +315,18 @@ void KernelTypes::make_members(RecordType& record, TypeId id) {
     const auto [bit_offset, bit_width] = place_of(btf_, type, item);
     if (text.empty() && !member_type->is_record()) continue;
 
-    const bool is_valid = bit_width ? member_type->integer() && bit_width <= member_type->integer()->width()
-                                    : member_type->is_complete() && !member_type->is_function() && bit_offset % 8 == 0;
-    if (!is_valid || bit_offset + (bit_width ? bit_width : 8 * member_type->size()) > 8 * record.size()) {
+    const bool is_valid =
+        bit_width
+            ? member_type->integer() && bit_width <= member_type->integer()->width()
+            : member_type->is_complete() && !member_type->is_function() && bit_offset % 8 == 0;
+    if (!is_valid ||
+        bit_offset + (bit_width ? bit_width : 8 * member_type->size()) > 8 * record.size()) {
       type.refuse(format("has an impossible member '{}'", text));
     }
     const uint32_t alignment = record.is_packed ? 1 : member_type->alignment();
-    members.push_back({text.empty() ? Name() : renamed(names_.intern(text)), member_type, bit_offset, location_,
-                       static_cast<uint8_t>(bit_width), static_cast<uint8_t>(std::countr_zero(alignment))});
+    members.push_back({text.empty() ? Name() : renamed(names_.intern(text)), member_type,
+                       bit_offset, location_, static_cast<uint8_t>(bit_width),
+                       static_cast<uint8_t>(std::countr_zero(alignment))});
   }
   types_.complete(record, members, record.size(), record.alignment());
 }

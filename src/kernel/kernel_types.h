@@ -35,8 +35,8 @@ struct Ordinary {
 // for. Even the members of a record wait until they are looked at, so this lives in the arena.
 class KernelTypes {
  public:
-  KernelTypes(std::span<const BtfFile> files, Location location, const Options& options, Arena& arena,
-              NameTable& names, types::TypeTable& types);
+  KernelTypes(std::span<const BtfFile> files, Location location, const Options& options,
+              Arena& arena, NameTable& names, types::TypeTable& types);
 
   // Null if there is none.
   types::Type* find_tag(Name name);

@@ -87,7 +87,8 @@ void Engine::handle_include(const Token& directive) {
   if (!btf_paths.empty() && (name->text == "vmlinux.h" || name->text.ends_with("/vmlinux.h"))) {
     name->text = format("{}/osmia_kernel_types.h", builtin_directory);
     for (const std::string& path : btf_paths) {
-      if (const auto identity = identify_regular_file(path)) dependencies_.push_back({path, false, identity});
+      if (const auto identity = identify_regular_file(path))
+        dependencies_.push_back({path, false, identity});
     }
   }
 

@@ -244,12 +244,15 @@ Macro* MacroTable::read_predefined(Name name) {
 
 void MacroTable::append_renamings(Location at, std::vector<Token>& tokens) {
   for (const Macro* macro : macros_) {
-    if (!macro || macro->is_function || macro->body.size() != 1 || !macro->body[0].is(TokenKind::identifier) ||
-        find(macro->name) != macro) {
+    if (!macro || macro->is_function || macro->body.size() != 1 ||
+        !macro->body[0].is(TokenKind::identifier) || find(macro->name) != macro) {
       continue;
     }
     for (const Name name : {macro->name, macro->body[0].name}) {
-      tokens.push_back({.kind = TokenKind::identifier, .flags = Token::follows_space, .location = at, .name = name});
+      tokens.push_back({.kind = TokenKind::identifier,
+                        .flags = Token::follows_space,
+                        .location = at,
+                        .name = name});
     }
   }
 }

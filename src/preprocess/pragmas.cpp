@@ -113,7 +113,8 @@ void Engine::handle_pragma(const Token& directive, Line line) {
     if (!take_words(body, words)) continue;
     // Expanded for -E too, since the macros will be gone when the output is compiled.
     std::vector<Token> tokens(line.begin(), is_printed ? body.begin() : line.begin());
-    const bool is_import = kind == lex::Pragma::kernel_types || kind == lex::Pragma::kernel_types_and_kfuncs;
+    const bool is_import =
+        kind == lex::Pragma::kernel_types || kind == lex::Pragma::kernel_types_and_kfuncs;
     if (kind == lex::Pragma::visibility || is_import) {
       tokens.insert(tokens.end(), body.begin(), body.end());
       if (is_import) macros_.append_renamings(directive.location, tokens);

@@ -26,7 +26,8 @@ std::string_view Preprocessor::read_verbatim(std::string_view path) {
   return found.file->text;
 }
 
-std::vector<std::pair<std::string_view, std::span<char>>> Preprocessor::read_kernel_btf(Location at) {
+std::vector<std::pair<std::string_view, std::span<char>>> Preprocessor::read_kernel_btf(
+    Location at) {
   std::vector<std::pair<std::string_view, std::span<char>>> files;
   for (const std::string& path : engine_->context().options.kernel_btf_paths) {
     files.emplace_back(path, engine_->files().read_bytes(path, at));

@@ -241,7 +241,8 @@ class RecordType : public Type {
   static constexpr TypeKind type_kind = TypeKind::record;
   // May make types, so it is for the thread that uses the TypeTable.
   std::span<const Member> members() const {
-    if (member_source_) [[unlikely]] member_source_->supply_members();
+    if (member_source_) [[unlikely]]
+      member_source_->supply_members();
     return members_;
   }
   uint32_t position_of(const Member& member) const { return &member - members_.data(); }

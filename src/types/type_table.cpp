@@ -208,12 +208,13 @@ void TypeTable::complete(RecordType& record, std::span<const Member> members, ui
                          uint32_t alignment) {
   record.members_ = arena_.copy(members);
   if (!std::exchange(record.member_source_, nullptr)) {
-for (const Member& member : members) nest(record, member.type);
-}
+    for (const Member& member : members) nest(record, member.type);
+  }
   set_layout(record, size, alignment);
 }
 
-void TypeTable::complete_later(RecordType& record, MemberSource& source, uint64_t size, uint32_t alignment, unsigned depth) {
+void TypeTable::complete_later(RecordType& record, MemberSource& source, uint64_t size,
+                               uint32_t alignment, unsigned depth) {
   record.member_source_ = &source;
   record.depth_ = depth;
   set_layout(record, size, alignment);

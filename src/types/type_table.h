@@ -54,7 +54,8 @@ class TypeTable {
   void complete(RecordType& record, std::span<const Member> members, uint64_t size,
                 uint32_t alignment);
   // `source` will call complete().
-  static void complete_later(RecordType& record, MemberSource& source, uint64_t size, uint32_t alignment, unsigned depth);
+  static void complete_later(RecordType& record, MemberSource& source, uint64_t size,
+                             uint32_t alignment, unsigned depth);
   void lay_out(RecordType& record, std::span<const Field> fields, const LayoutRules& rules);
   EnumType* make_enum(Name name, Location location);
   void complete(EnumType& type, const Type* underlying, std::span<const Enumerator> enumerators,

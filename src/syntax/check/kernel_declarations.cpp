@@ -11,7 +11,8 @@ class KernelDeclarations final : public LazyDeclarations {
       : context_(context), location_(location), types_(types) {}
 
   void declare_tag(Name name) override {
-    if (Type* type = types_.find_tag(name)) context_.scopes.bind_in_file(name, Binding(Binding::Kind::tag, type, location_));
+    if (Type* type = types_.find_tag(name))
+      context_.scopes.bind_in_file(name, Binding(Binding::Kind::tag, type, location_));
   }
 
   void declare_ordinary(Name name) override {
@@ -19,8 +20,10 @@ class KernelDeclarations final : public LazyDeclarations {
     const auto found = types_.find_ordinary(name);
     if (!found) return;
     if (found->kind != Kind::kfunc) {
-      const auto kind = found->kind == Kind::typedef_ ? Binding::Kind::typedef_ : Binding::Kind::enumerator;
-      return context_.scopes.bind_in_file(name, Binding(kind, found->type, location_, found->position));
+      const auto kind =
+          found->kind == Kind::typedef_ ? Binding::Kind::typedef_ : Binding::Kind::enumerator;
+      return context_.scopes.bind_in_file(name,
+                                          Binding(kind, found->type, location_, found->position));
     }
     Function& function = *add_function(context_, location_, name, found->type);
     function.is_weak = function.has_other_declaration = true;
@@ -37,11 +40,14 @@ class KernelDeclarations final : public LazyDeclarations {
 
 }  // namespace
 
-void import_kernel_declarations(Context& context, Location location, std::span<const kernel::BtfFile> files,
+void import_kernel_declarations(Context& context, Location location,
+                                std::span<const kernel::BtfFile> files,
                                 const kernel::Options& options) {
-  auto* types = context.arena.make<kernel::KernelTypes>(files, location, options, context.arena, context.names, context.types);
+  auto* types = context.arena.make<kernel::KernelTypes>(files, location, options, context.arena,
+                                                        context.names, context.types);
   for (types::RecordType* record : context.scopes.file_records()) types->adopt(*record);
-  context.scopes.set_lazy_declarations(context.arena.make<KernelDeclarations>(context, location, *types));
+  context.scopes.set_lazy_declarations(
+      context.arena.make<KernelDeclarations>(context, location, *types));
 }
 
 }  // namespace osmia::syntax

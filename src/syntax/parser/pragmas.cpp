@@ -74,7 +74,9 @@ void Parser::parse_pragmas() {
         case lex::Pragma::visibility: parse_visibility_pragma(); break;
         case lex::Pragma::weak: parse_weak_pragma(); break;
         case lex::Pragma::kernel_types: parse_kernel_types_pragma(begin.location, false); break;
-        case lex::Pragma::kernel_types_and_kfuncs: parse_kernel_types_pragma(begin.location, true); break;
+        case lex::Pragma::kernel_types_and_kfuncs:
+          parse_kernel_types_pragma(begin.location, true);
+          break;
         case lex::Pragma::other: throw Abandoned{};
       }
       if (!at(TokenKind::pragma_end)) context_.report(token_.location, extra_tokens);
@@ -108,9 +110,9 @@ void Parser::parse_pack_pragma() {
     label = expect_name().name;
     has_more = accept(TokenKind::comma);
   }
-  const auto alignment = has_more ? parse_integer_constant() : std::nullopt;
+  const UInt128 alignment = has_more ? parse_integer_constant().value_or(IntegerValue{}).value : 0;
   expect(TokenKind::r_paren);
-  if (alignment && (alignment->value > 16 || std::popcount(alignment->value) > 1)) {
+  if (alignment > 16 || std::popcount(alignment) > 1) {
     return void(context_.report(location, bad_pack));
   }
 
@@ -128,7 +130,7 @@ void Parser::parse_pack_pragma() {
   } else {
     pack_ = 0;
   }
-  if (alignment) pack_ = alignment->value;
+  if (has_more) pack_ = alignment;
 }
 
 void Parser::parse_attribute_pragma() {
@@ -260,13 +262,18 @@ void Parser::parse_kernel_types_pragma(Location location, bool has_kfuncs) {
     advance();
   }
   // Messages point at the #include, since the header that stands in tells a reader nothing.
-  if (const Location include = context_.diagnostics.sources().segment(location).included_from) location = include;
+  if (const Location include = context_.diagnostics.sources().segment(location).included_from)
+    location = include;
 
   std::vector<kernel::BtfFile> files;
-  for (const auto& [path, bytes] : preprocessor_.read_kernel_btf(location)) files.push_back({path, bytes});
+  for (const auto& [path, bytes] : preprocessor_.read_kernel_btf(location))
+    files.push_back({path, bytes});
   if (files.empty()) fail(location, no_kernel_btf);
-  const bool is_relocated = find(with_pushed_attributes({}, subject::record), AttributeKind::preserve_access_index);
-  import_kernel_declarations(context_, location, files, {is_relocated, has_kfuncs, context_.char_type, context_.arena.copy(renamings)});
+  const bool is_relocated =
+      find(with_pushed_attributes({}, subject::record), AttributeKind::preserve_access_index);
+  import_kernel_declarations(
+      context_, location, files,
+      {is_relocated, has_kfuncs, context_.char_type, context_.arena.copy(renamings)});
 }
 
 void Parser::parse_weak_pragma() {
