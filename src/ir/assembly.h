@@ -43,6 +43,11 @@ struct AssemblyTemplate {
   bool touches_memory = false;       // it has a "memory" clobber or a memory operand
 };
 
+// Text that clobbers registers may call a helper, whether or not it says that it touches memory.
+inline bool may_write_memory(const AssemblyTemplate& assembly) {
+  return assembly.touches_memory || assembly.clobbered_registers != 0;
+}
+
 struct Assembly {
   const AssemblyTemplate* source = nullptr;
   // One entry each for every operand, or none. The outputs are Op::result values.

@@ -1,0 +1,112 @@
+#include "facts/provenance.h"
+
+#include "facts/callee.h"
+
+namespace osmia::facts {
+
+using ir::Op;
+
+Extent extent_of(const ir::Instruction& access) {
+  if (access.relocation()) return {access.a};
+  return {access.a, access.offset, int64_t{access.offset} + access.size};
+}
+
+Displacement displacement_of(const ir::Function& function, ir::Value pointer) {
+  const ir::Instruction& sum = function[pointer];
+  if (sum.op != Op::add || sum.type == ir::Type::i32 || function[sum.b].op != Op::constant) {
+    return {pointer};
+  }
+  const auto offset = static_cast<int64_t>(function[sum.b].bits());
+  return fits_signed(offset, 31) ? Displacement{sum.a, offset} : Displacement{pointer};
+}
+
+// The operand that a pointer may have been made from, or none.
+ir::Value Provenance::step_to_root(ir::Value pointer) const {
+  const ir::Instruction& instruction = function_[pointer];
+  const bool is_sum = instruction.op == Op::add || instruction.op == Op::sub;
+  const bool derives =
+      instruction.op == Op::field_address || (is_sum && instruction.type != ir::Type::i32);
+  return derives ? instruction.a : ir::Value();
+}
+
+ir::Value Provenance::root(ir::Value pointer) const {
+  if (!step_to_root(pointer)) return pointer;
+  if (roots_.size() < function_.values.size()) roots_.resize(2 * function_.values.size());
+  if (roots_[pointer]) return roots_[pointer];
+
+  std::vector<ir::Value> path;
+  ir::Value found = pointer;
+  for (; step_to_root(found) && !roots_[found]; found = step_to_root(found)) path.push_back(found);
+  if (roots_[found]) found = roots_[found];
+  for (auto value = path.rbegin(); value != path.rend(); ++value) {
+    // In a sum of two integers, either may be the pointer.
+    const ir::Instruction& sum = function_[*value];
+    const bool is_plain = sum.type == ir::Type::ptr || function_[sum.b].op == Op::constant;
+    if (!is_plain && function_[found].op != Op::slot_address) found = *value;
+    roots_[*value] = found;
+  }
+  return found;
+}
+
+Region Provenance::region(ir::Value pointer) const {
+  const ir::Value value = root(pointer);
+  const ir::Instruction& origin = function_[value];
+  switch (origin.op) {
+    case Op::slot_address: return Region::stack;
+    case Op::symbol_address: return Region::global;
+    case Op::call:
+      return effects_of(function_, origin).returns_map_memory ? Region::map : Region::unknown;
+    case Op::load:
+      // Only the context has 32-bit fields that hold pointers.
+      return origin.size == 4 ? Region::packet : Region::unknown;
+    case Op::parameter: {
+      const std::vector<ir::Value>& parameters = function_[ir::Function::entry].parameters;
+      const bool is_context = has_context_ && !parameters.empty() && parameters[0] == value;
+      return is_context ? Region::context : Region::unknown;
+    }
+    default: return Region::unknown;
+  }
+}
+
+void Provenance::set_traceable(ir::SlotId slot, bool is_traceable) {
+  if (slot.index() >= is_traceable_.size()) is_traceable_.resize(slot.index() + 1);
+  is_traceable_[slot] = is_traceable;
+}
+
+bool Provenance::is_exposed(ir::Value pointer) const {
+  const ir::Instruction& origin = function_[root(pointer)];
+  return origin.op != Op::slot_address || origin.index >= is_traceable_.size() ||
+         !is_traceable_[origin.slot()];
+}
+
+bool Provenance::may_overlap(const Extent& first, const Extent& second) const {
+  if (first.base == second.base) return first.overlaps(second);
+  const Region one = region(first.base);
+  const Region other = region(second.base);
+  if (one == Region::unknown) return is_exposed(second.base);
+  if (other == Region::unknown) return is_exposed(first.base);
+  if (one != other) return false;
+  if (one != Region::stack && one != Region::global) return true;
+
+  const ir::Instruction& x = function_[root(first.base)];
+  const ir::Instruction& y = function_[root(second.base)];
+  if (x.index != y.index) {
+    return one == Region::global && (module_[x.symbol()].alias_of || module_[y.symbol()].alias_of);
+  }
+  const bool are_direct = root(first.base) == first.base && root(second.base) == second.base;
+  return !are_direct || first.overlaps(second);
+}
+
+bool Provenance::is_within(target::Helper::Reach reach, ir::Value pointer) const {
+  const Region kind = region(pointer);
+  switch (reach) {
+    case target::Helper::Reach::nothing: return false;
+    case target::Helper::Reach::context:
+      return kind == Region::context || kind == Region::packet || kind == Region::unknown;
+    case target::Helper::Reach::shared: return kind != Region::stack;
+    case target::Helper::Reach::anything: break;
+  }
+  return is_exposed(pointer);
+}
+
+}  // namespace osmia::facts

@@ -1,0 +1,173 @@
+#include "opt/build/builder.h"
+
+#include "opt/build/rewrites.h"
+
+namespace osmia::opt {
+
+using ir::Op;
+using ir::Type;
+using ir::Value;
+
+Builder::Builder(Context& context, ir::Function& function, bool has_kernel_context,
+                 std::size_t size_hint)
+    : context_(context),
+      function_(function),
+      knowledge_(function, dominators_),
+      provenance_(context.module, function, has_kernel_context),
+      path_{function.add_block()} {
+  function.values.reserve(size_hint);
+  knowledge_.reserve(size_hint);
+  numbered_.reserve(size_hint / 2);
+}
+
+Value Builder::define(const ir::Instruction& instruction, const Range& range, uint64_t true_bits) {
+  knowledge_.define(range, true_bits);
+  return function_.values.add(instruction);
+}
+
+Value Builder::add_entry_parameter(Type type) {
+  const Value value = define({.op = Op::parameter, .type = type}, {}, UINT64_MAX);
+  function_[ir::Function::entry].parameters.push_back(value);
+  return value;
+}
+
+Builder::Key Builder::key_of(const ir::Instruction& instruction) {
+  const uint32_t kind = static_cast<uint32_t>(instruction.op) | width_of(instruction.type) << 8 |
+                        instruction.size << 16 | static_cast<uint32_t>(instruction.condition) << 24;
+  const bool swaps = is_commutative(instruction.op) && instruction.b < instruction.a;
+  return {kind, swaps ? instruction.b : instruction.a, swaps ? instruction.a : instruction.b,
+          instruction.bits()};
+}
+
+Value Builder::add_floating(const ir::Instruction& instruction) {
+  Value& value = numbered_[key_of(instruction)].value;
+  if (!value) {
+    const Range range =
+        instruction.op == Op::constant ? Range::exactly(instruction.bits()) : Range();
+    value = define(instruction, range, range.bits());
+  }
+  return value;
+}
+
+Value Builder::constant(uint64_t bits) {
+  return add_floating({.op = Op::constant,
+                       .type = Type::i64,
+                       .offset = static_cast<int32_t>(bits),
+                       .index = static_cast<uint32_t>(bits >> 32)});
+}
+
+Value Builder::undefined() { return add_floating({.op = Op::undefined, .type = Type::i64}); }
+
+Value Builder::address_of(ir::SymbolId symbol) {
+  return add_floating({.op = Op::symbol_address, .type = Type::ptr, .index = symbol.index()});
+}
+
+Value Builder::add_slot(const ir::Slot& slot, bool is_traceable) {
+  const ir::SlotId id = function_.slots.add(slot);
+  provenance_.set_traceable(id, is_traceable);
+  return define({.op = Op::slot_address, .type = Type::ptr, .index = id.index()}, {}, UINT64_MAX);
+}
+
+Value Builder::append(ir::Instruction instruction) {
+  instruction.location = location_;
+  const Value value = define(instruction, facts::range_of(instruction, {}, {}),
+                             facts::true_bits_of(instruction, UINT64_MAX, UINT64_MAX, {}));
+  function_[path_.block].instructions.push_back(value);
+  return value;
+}
+
+Value Builder::add_result(Value instruction, Type type) {
+  return define({.op = Op::result, .type = type, .a = instruction}, {}, UINT64_MAX);
+}
+
+Value Builder::zero_extend(Value value, unsigned size) {
+  if (size == 8) return value;
+  return add(
+      {.op = Op::zero_extend, .type = Type::i64, .size = static_cast<uint8_t>(size), .a = value});
+}
+
+Value Builder::sign_extend(Value value, unsigned size, Type type) {
+  return add({.op = Op::sign_extend, .type = type, .size = static_cast<uint8_t>(size), .a = value});
+}
+
+Value Builder::add(ir::Instruction instruction) {
+  for (Value* operand : {&instruction.a, &instruction.b}) {
+    if (*operand && function_[*operand].op == Op::undefined) *operand = constant(0);
+  }
+  if (const Value pinned = find_pinned(instruction)) return pinned;
+  if (const Value simpler = rewrite(*this, instruction)) return simpler;
+  return number(instruction);
+}
+
+Value Builder::find_pinned(const ir::Instruction& instruction) const {
+  if (!instruction.a || !knowledge_.is_pinned(instruction.a)) return {};
+  const auto known = numbered_.find(key_of(instruction));
+  const bool is_usable = known != numbered_.end() && knowledge_.is_pinned(known->second.value) &&
+                         dominators_.dominates(known->second.block, path_.block);
+  return is_usable ? known->second.value : Value();
+}
+
+// Whether an operand has been checked since, so that the verifier would know more of a new copy.
+bool Builder::is_stale(Value value) const {
+  const ir::Instruction& instruction = function_[value];
+  const auto is_newer = [&](Value operand) {
+    return operand && knowledge_.is_bounded_since(operand, value, path_.block);
+  };
+  return (is_newer(instruction.a) || is_newer(instruction.b)) && instruction.op != Op::compare &&
+         !knowledge_.is_pinned(value) && can_bypass(value);
+}
+
+Value Builder::number(const ir::Instruction& instruction) {
+  static constexpr Range unknown;
+  const Range known = facts::range_of(instruction, instruction.a ? range(instruction.a) : unknown,
+                                      instruction.b ? range(instruction.b) : unknown);
+  if (const auto bits = known.constant()) return constant(*bits);
+  const uint64_t bits =
+      facts::true_bits_of(instruction, instruction.a ? true_bits(instruction.a) : 0,
+                          instruction.b ? true_bits(instruction.b) : 0,
+                          instruction.b ? constant_of(instruction.b) : std::nullopt);
+  if (bits == 0) return constant(0);
+
+  Numbered& entry = numbered_[key_of(instruction)];
+  if (entry.value && dominators_.dominates(entry.block, path_.block) && !is_stale(entry.value)) {
+    return entry.value;
+  }
+  entry = {define(instruction, known, bits), path_.block};
+  function_[entry.value].location = location_;
+  function_[path_.block].instructions.push_back(entry.value);
+  return entry.value;
+}
+
+Value Builder::refresh(Value value) {
+  const ir::Instruction& instruction = function_[value];
+  if (is_floating(instruction.op) || knowledge_.is_pinned(value)) return value;
+  if (const auto bits = range(value).constant()) return constant(*bits);
+  return facts::extends_low_half(instruction) && is_stale(value) ? add(instruction) : value;
+}
+
+Value Builder::low_half(Value value) {
+  const auto low_constant = [&](uint64_t bits) {
+    // Each is the form that one instruction loads.
+    return constant(target().has_alu32() ? bits : osmia::sign_extend(bits, 32));
+  };
+  if (const auto bits = constant_of(value)) {
+    const bool is_ready = target().has_alu32() ? *bits <= UINT32_MAX : fits_signed(*bits, 32);
+    return is_ready ? value : low_constant(*bits & UINT32_MAX);
+  }
+  while (facts::extends_low_half(function_[value]) && can_bypass(value)) value = function_[value].a;
+  if (knowledge_.is_pinned(value)) return value;
+  for (Value next; (next = knowledge_.carrier(value, path_.block)) != value;) value = next;
+  const std::optional<uint64_t> bits = range(value).constant(Type::i32);
+  return bits ? low_constant(*bits) : value;
+}
+
+Value Builder::low_half_with_bounds(Value value) {
+  value = low_half(value);
+  const Range& known = range(value);
+  const facts::Interval low = known.interval(Type::i32);
+  const bool has_bounds = low.min >= 0 && low.max < INT32_MAX;
+  const bool gains = has_bounds || (target().has_alu32() && !can_bypass(value));
+  return gains && !known.has_zero_upper_half() ? zero_extend(value, 4) : value;
+}
+
+}  // namespace osmia::opt

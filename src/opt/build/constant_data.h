@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "opt/build/builder.h"
+
+namespace osmia::opt {
+
+// The variable that a pointer is the address of, if its contents never change.
+const ir::VariableInfo* constant_variable(const Builder& builder, ir::Value address);
+
+// The value of a load from data that never changes, or none.
+ir::Value read_constant(Builder& builder, const ir::Instruction& load);
+
+// The value of a call to a string function on such data, or none.
+ir::Value fold_library_call(Builder& builder, ir::LibraryFunction callee,
+                            std::span<const ir::Argument> arguments);
+
+}  // namespace osmia::opt

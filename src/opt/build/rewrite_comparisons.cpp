@@ -1,0 +1,149 @@
+#include <bit>
+
+#include "ir/evaluate.h"
+#include "opt/build/rewrites.h"
+
+namespace osmia::opt {
+namespace {
+
+using ir::Condition;
+using ir::Op;
+using ir::Type;
+using ir::Value;
+
+bool is_equality(Condition condition) {
+  return condition == Condition::equal || condition == Condition::not_equal;
+}
+
+// Whether the value is the address of an object that is sure to exist.
+bool is_object(const Builder& builder, Value value) {
+  const ir::Instruction origin = builder[value];
+  if (origin.op != Op::symbol_address) return origin.op == Op::slot_address;
+  const ir::Symbol& symbol = builder.context().module[origin.symbol()];
+  return symbol.linkage != ir::Linkage::weak && !symbol.alias_of &&
+         symbol.variable.address_space == 0;
+}
+
+std::optional<bool> compare_addresses(const Builder& builder, const Comparison& comparison) {
+  const facts::Displacement a = facts::displacement_of(builder.function(), comparison.a);
+  const facts::Displacement b = facts::displacement_of(builder.function(), comparison.b);
+  const bool is_equal = comparison.condition == Condition::equal;
+  if (!is_equality(comparison.condition)) {
+    if (a.base != b.base || !is_object(builder, a.base) ||
+        comparison.condition >= Condition::any_bits) {
+      return std::nullopt;
+    }
+    constexpr uint64_t anywhere = uint64_t{1} << 40;
+    return holds(comparison.condition, Type::i64, anywhere + a.offset, anywhere + b.offset);
+  }
+  if (a.base == b.base) return (a.offset == b.offset) == is_equal;
+  if (is_object(builder, a.base) && a.offset >= 0) {
+    const bool is_other_object = a.offset == 0 && is_object(builder, comparison.b);
+    if (builder.constant_of(comparison.b) == 0 || is_other_object) return !is_equal;
+  }
+  return std::nullopt;
+}
+
+// Without 32-bit jumps, both sides are extended, in whichever way costs less.
+void widen(Builder& builder, Comparison& comparison) {
+  const auto is_sign_extended = [&](Value value) {
+    return builder.range(value).interval(Type::i64).fits_signed(32);
+  };
+  comparison.type = Type::i64;
+  if (is_sign_extended(comparison.a) && is_sign_extended(comparison.b)) return;
+  const std::optional<uint64_t> limit = builder.constant_of(comparison.b);
+  if (comparison.condition >= Condition::any_bits && limit && *limit <= INT32_MAX) return;
+  for (Value* side : {&comparison.a, &comparison.b}) {
+    *side = is_signed(comparison.condition) ? builder.sign_extend(*side, 4)
+                                            : builder.zero_extend(*side, 4);
+  }
+}
+
+// Compares the low halves where that saves an extension or a long constant, and where whatever is
+// learned can be extended again without loss.
+bool narrow(Builder& builder, Comparison& comparison, uint64_t limit) {
+  const ir::Instruction inner = builder[comparison.a];
+  const Condition condition = comparison.condition;
+  bool is_same = false;
+  if (facts::extends_low_half(inner) && builder.can_bypass(comparison.a) &&
+      !builder.knowledge().is_pinned(comparison.a)) {
+    const bool tests_sign = limit == 0 && (condition == Condition::signed_less ||
+                                           condition == Condition::signed_greater_equal);
+    is_same = inner.op == Op::sign_extend
+                  ? fits_signed(limit, 32) && (!is_signed(condition) || tests_sign)
+                  : limit <= UINT32_MAX && is_equality(condition);
+  }
+  is_same |= limit > INT32_MAX && limit <= UINT32_MAX && !is_signed(condition) &&
+             builder.range(comparison.a).has_zero_upper_half();
+  if (is_same) comparison.type = Type::i32;
+  return is_same;
+}
+
+// Looks through what only changes the form of a value that is tested for equality.
+bool look_through(Builder& builder, Comparison& comparison, uint64_t limit) {
+  const ir::Instruction inner = builder[comparison.a];
+  const bool is_equal = comparison.condition == Condition::equal;
+  if (inner.op == Op::compare && limit <= 1) {
+    const Condition condition =
+        is_equal == (limit == 1) ? inner.condition : inverse(inner.condition);
+    comparison = {condition, inner.type, builder.refresh(inner.a), builder.refresh(inner.b)};
+    return true;
+  }
+  const uint64_t visible = low_bits(width_of(comparison.type));
+  if (inner.op == Op::byte_swap && low_bits(8 * inner.size) <= visible &&
+      limit <= low_bits(8 * inner.size) && builder.true_bits(inner.a) <= low_bits(8 * inner.size)) {
+    comparison.a = inner.a;
+    comparison.b = builder.constant(__builtin_bswap64(limit) >> (64 - 8 * inner.size));
+    return true;
+  }
+  if (inner.op == Op::bit_xor && builder.constant_of(inner.b) == 1 &&
+      builder.range(inner.a).bits() == 1) {
+    comparison.a = inner.a;
+    comparison.b = builder.constant(limit ^ 1);
+    return true;
+  }
+  // The verifier follows the test of one bit on both ways, as it does not with `!= 0`.
+  const uint64_t mask = inner.op == Op::bit_and ? builder.constant_of(inner.b).value_or(0) : 0;
+  if (std::has_single_bit(mask) && mask <= INT32_MAX && (limit == 0 || limit == mask)) {
+    const Condition condition = is_equal == (limit == 0) ? Condition::no_bits : Condition::any_bits;
+    comparison = {condition, Type::i64, builder.refresh(inner.a), inner.b};
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::optional<bool> rewrite(Builder& builder, Comparison& comparison) {
+  auto& [condition, type, a, b] = comparison;
+  for (;;) {
+    for (Value* side : {&a, &b}) {
+      if (builder[*side].op == Op::undefined) *side = builder.constant(0);
+      if (type == Type::i32) *side = builder.low_half(*side);
+    }
+    if (builder.constant_of(a) && !builder.constant_of(b)) {
+      comparison = {mirrored(condition), type, b, a};
+    }
+    if (a == b && condition < Condition::any_bits) return holds(condition, type, 0, 0);
+    if (type != Type::i32) {
+      if (const auto outcome = compare_addresses(builder, comparison)) return outcome;
+    }
+
+    const std::optional<uint64_t> limit = builder.constant_of(b);
+    if (limit && builder.constant_of(a)) {
+      return holds(condition, type, *builder.constant_of(a), *limit);
+    }
+    if (limit && is_equality(condition) &&
+        look_through(builder, comparison, *limit & low_bits(width_of(type)))) {
+      continue;
+    }
+    if (type == Type::i32 && !builder.target().has_jump32()) {
+      widen(builder, comparison);
+    } else if (!(limit && type == Type::i64 && builder.target().has_jump32() &&
+                 narrow(builder, comparison, *limit))) {
+      return std::nullopt;
+    }
+  }
+}
+
+}  // namespace osmia::opt

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+
+#include "ir/relocation_table.h"
+#include "opt/optimize.h"
+
+namespace osmia::opt {
+
+struct Source;
+
+// What the optimizer has found out about a symbol.
+struct Summary {
+  // A variable whose initializer is its value for good.
+  bool is_constant = false;
+  // A function whose address is used other than to call it.
+  bool is_address_taken = false;
+  uint32_t call_sites = 0;
+
+  // The rest is set once a function has been simplified, which makes it fit to be inlined.
+  std::shared_ptr<const Source> source;
+  uint32_t size = 0;        // roughly, in machine instructions
+  uint32_t frame_size = 0;  // roughly, in bytes
+  uint32_t chain_size = 0;  // with the frames of its deepest chain of calls
+  uint32_t chain_depth = 0;
+  // Why it cannot stand as a function of its own, if it cannot.
+  std::string_view needs_caller;
+};
+
+// The module, and all that a pass may ask about it.
+struct Context {
+  Context(ir::Module& module, const Environment& environment)
+      : module(module),
+        environment(environment),
+        target(environment.target),
+        options(environment.options),
+        diagnostics(environment.diagnostics),
+        relocations(module, environment.arena),
+        summaries(module.symbols.size()) {}
+
+  // Whether the function is a program that only the kernel calls.
+  bool has_kernel_context(ir::SymbolId function) const {
+    const ir::Symbol& symbol = module[function];
+    return !symbol.section.empty() && symbol.section != ".text" &&
+           symbol.linkage != ir::Linkage::internal && summaries[function].call_sites == 0 &&
+           !summaries[function].is_address_taken;
+  }
+  ir::Function& body(ir::SymbolId function) { return *module[function].function.body; }
+
+  ir::Module& module;
+  const Environment& environment;
+  const target::Target& target;
+  const Options& options;
+  Diagnostics& diagnostics;
+  ir::RelocationTable relocations;
+  IdVector<ir::SymbolId, Summary> summaries;
+};
+
+}  // namespace osmia::opt

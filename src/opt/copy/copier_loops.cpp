@@ -1,0 +1,111 @@
+#include "facts/callee.h"
+#include "opt/copy/copier.h"
+#include "opt/copy/induction.h"
+#include "opt/copy/unrolling.h"
+
+namespace osmia::opt {
+
+using ir::BlockId;
+using ir::LoopId;
+using ir::Op;
+using ir::Value;
+
+void Copier::copy_loop(LoopId loop) {
+  const ir::Loop& shape = source_.loops[loop];
+  const BlockId header = shape.header;
+  const auto take_entries = [&] {
+    std::vector<Entry> entries = std::exchange(entries_[header], {});
+    return merge(header, entries);
+  };
+  std::vector<Value> values = take_entries();
+  const uint32_t copies = copies_to_unroll(*this, loop, values);
+  if (copies == 0) return keep_loop(loop, std::move(values));
+
+  round_.reshaped = true;
+  const uint32_t outer_end = std::exchange(unrolled_end_, shape.end);
+  for (uint32_t count = 1;; ++count) {
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      copies_[function_[header].parameters[index]] = values[index];
+    }
+    copy_body(header, Way::unknown, false);
+    copy_blocks(shape.begin + 1, shape.end);
+    if (entries_[header].empty()) break;
+    values = take_entries();
+    // Should the forecast be wrong, what is left stays a loop.
+    if (count == copies) {
+      keep_loop(loop, std::move(values));
+      break;
+    }
+  }
+  unrolled_end_ = outer_end;
+}
+
+void Copier::keep_loop(LoopId loop, std::vector<Value> initial) {
+  const ir::Loop& shape = source_.loops[loop];
+  const ir::Block& header = function_[shape.header];
+  const bool is_followed = is_followed_exactly(builder_.context().module, source_, loop);
+  std::vector<Builder::LoopVariable> variables;
+  for (std::size_t index = 0; index < initial.size(); ++index) {
+    Builder::LoopVariable variable{initial[index], function_[header.parameters[index]].type};
+    if (builder_[variable.initial].op == Op::undefined) variable.initial = builder_.constant(0);
+    if (variable.type == ir::Type::i32) variable.initial = builder_.low_half(variable.initial);
+    if (is_followed && variable.type != ir::Type::ptr) {
+      variable.range = range_in_loop(*this, loop, index, builder_.range(variable.initial));
+      if (variable.range.has_zero_upper_half()) variable.type = ir::Type::i64;
+      if (variable.type == ir::Type::i32) variable.range = {};
+    }
+    variables.push_back(variable);
+  }
+
+  if (builder_.remembers_memory()) forget_loop_writes(loop);
+  const BlockId copy = headers_[shape.header] = builder_.begin_loop(variables, header.unrolling);
+  for (std::size_t index = 0; index < variables.size(); ++index) {
+    copies_[header.parameters[index]] = builder_.function()[copy].parameters[index];
+  }
+  copy_body(shape.header, Way::unknown, false);
+  copy_blocks(shape.begin + 1, shape.end);
+  headers_[shape.header] = {};
+}
+
+// Leaves only the contents that hold on every trip.
+void Copier::forget_loop_writes(LoopId loop) {
+  using Reach = target::Helper::Reach;
+  for (const BlockId block : source_.loops.blocks(loop)) {
+    for (const Value value : function_[block].instructions) {
+      const ir::Instruction& instruction = function_[value];
+      const Op op = instruction.op;
+      if (op == Op::store || op == Op::copy || op == Op::fill || is_atomic(op)) {
+        forget_through(loop, instruction.a);
+      }
+      if (is_atomic(op) || instruction.flags.is_ordered) builder_.forget(Reach::anything);
+      if (is_assembly(op) && may_write_memory(*function_.assembly(instruction).source)) {
+        builder_.forget(Reach::anything);
+      }
+      if (op == Op::call) {
+        const target::Helper& effects = facts::effects_of(function_, instruction);
+        builder_.forget_unchecked();
+        builder_.forget(effects.reach);
+        if (const Value output = facts::argument_of(function_, instruction, effects.output)) {
+          forget_through(loop, output);
+        }
+      }
+    }
+    if (!builder_.remembers_memory()) return;
+  }
+}
+
+void Copier::forget_through(LoopId loop, Value pointer) {
+  const ir::SlotId slot = source_.pointers.group_of(pointer);
+  if (slot && source_.pointers.is_traceable(slot)) return builder_.forget({copy_slot(slot)});
+
+  for (unsigned step = 0; source_.is_defined_in(loop, pointer); ++step) {
+    const ir::Instruction& sum = function_[pointer];
+    const bool derives =
+        sum.op == Op::field_address || (sum.op == Op::add && sum.type == ir::Type::ptr);
+    if (!derives || step == 8) return builder_.forget(target::Helper::Reach::anything);
+    pointer = sum.a;
+  }
+  builder_.forget({copy_of(pointer)});
+}
+
+}  // namespace osmia::opt

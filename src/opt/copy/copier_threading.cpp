@@ -1,0 +1,117 @@
+#include <algorithm>
+
+#include "opt/copy/copier.h"
+#include "opt/copy/forecast.h"
+
+namespace osmia::opt {
+namespace {
+
+using ir::BlockId;
+using ir::Op;
+using ir::Value;
+
+// Each further copy of a block costs this many instructions at most, to save a test and a move.
+constexpr unsigned max_duplicated_cost = 3;
+// Paths pass an empty block one by one, so that the block after it can tell them apart.
+constexpr std::size_t max_forwarded_entries = 24;
+
+// What a copy of the block is likely to cost, apart from its terminator. None if it must not or
+// should not be copied.
+std::optional<unsigned> duplication_cost(const ir::Function& function, const ir::Block& block) {
+  if (block.instructions.size() > 2 * max_duplicated_cost + 2) return std::nullopt;
+  const ir::Instruction& terminator = function[block.terminator()];
+  unsigned cost = 0;
+  for (const Value value : block.instructions) {
+    const Op op = function[value].op;
+    if (op == Op::call || is_assembly(op) || op == Op::copy || op == Op::fill) return std::nullopt;
+    const bool folds = op == Op::zero_extend || op == Op::sign_extend || op == Op::compare ||
+                       (is_pure(op) && value == terminator.a);
+    cost += !folds && !is_terminator(op) && op != Op::count;
+  }
+  return cost <= max_duplicated_cost ? std::optional(cost) : std::nullopt;
+}
+
+}  // namespace
+
+// The copy that a value has on one entry to the block, or none if the block computes it.
+Value Copier::copy_on(const Entry& entry, BlockId block, Value value) {
+  const Source::Span& span = source_.spans[value];
+  if (span.definition == source_.loops.position(block)) {
+    const bool is_parameter = function_[value].op == Op::parameter;
+    return is_parameter ? entry.arrival.values[span.parameter_index] : Value();
+  }
+  for (const Binding& binding : entry.bindings) {
+    if (binding.original == value) return binding.copy;
+  }
+  return copy_of(value);
+}
+
+Copier::Way Copier::foresee(BlockId block, const Entry& entry) {
+  const ir::Instruction& branch = function_[function_[block].terminator()];
+  const auto operand = [&](Value value) {
+    while (branch.type == ir::Type::i32 && facts::extends_low_half(function_[value])) {
+      value = function_[value].a;
+    }
+    const bool is_available = source_.spans[value].definition == Source::Span::nowhere ||
+                              source_.spans[value].last_use >= source_.loops.position(block);
+    return is_available ? copy_on(entry, block, value) : Value();
+  };
+
+  std::optional<bool> outcome;
+  if (Comparison test{branch.condition, branch.type, operand(branch.a), operand(branch.b)};
+      test.a && test.b) {
+    const bool tests_truth = builder_[test.a].op == Op::compare && builder_.constant_of(test.b) &&
+                             source_.spans[branch.a].definition == source_.loops.position(block);
+    // Whatever this builds on the entry's path is dead if it is not used again.
+    builder_.resume({entry.arrival.path.block});
+    test = {test.condition, test.type, builder_.refresh(test.a), builder_.refresh(test.b)};
+    outcome = builder_.decide(test);
+    builder_.suspend();
+    if (!outcome && tests_truth) return Way::own_test;
+  } else {
+    outcome = forecast_branch(function_, branch, [&](Value value) -> std::optional<Range> {
+      const Value copy = copy_on(entry, block, value);
+      return copy ? std::optional(builder_.range(copy, entry.arrival.path)) : std::nullopt;
+    });
+  }
+  if (!outcome) return Way::unknown;
+  return *outcome ? Way::first : Way::second;
+}
+
+void Copier::copy_block(BlockId block) {
+  std::vector<Entry> entries = std::exchange(entries_[block], {});
+  const Op terminator = function_[function_[block].terminator()].op;
+  const std::optional<unsigned> cost =
+      entries.size() > 1 ? duplication_cost(function_, function_[block]) : std::nullopt;
+
+  if (cost && terminator == Op::jump && function_[block].instructions.size() == 1 &&
+      entries.size() <= max_forwarded_entries) {
+    for (Entry& entry : entries) {
+      enter(block, {&entry, 1});
+      copy_body(block, Way::unknown, true);
+    }
+    return;
+  }
+  if (!cost || terminator != Op::branch) {
+    enter(block, entries);
+    return copy_body(block, Way::unknown, false);
+  }
+
+  std::vector<Entry> groups[4];
+  for (Entry& entry : entries) {
+    groups[static_cast<int>(foresee(block, entry))].push_back(std::move(entry));
+  }
+  const bool is_duplicated = groups[static_cast<int>(Way::unknown)].size() < entries.size();
+  round_.reshaped |= is_duplicated;
+  for (const Way way : {Way::unknown, Way::own_test, Way::first, Way::second}) {
+    const std::span<Entry> group = groups[static_cast<int>(way)];
+    const bool is_apart = way == Way::own_test || (way != Way::unknown && cost == 0);
+    const std::size_t step = is_apart ? 1 : group.size();
+    for (std::size_t start = 0; start < group.size(); start += step) {
+      enter(block, group.subspan(start, step));
+      copy_body(block, way, is_duplicated);
+    }
+  }
+}
+
+}  // namespace osmia::opt

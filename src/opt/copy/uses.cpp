@@ -1,0 +1,73 @@
+#include "opt/copy/uses.h"
+
+#include "facts/callee.h"
+
+namespace osmia::opt {
+
+using ir::Op;
+using ir::Value;
+
+Uses::Uses(const Source& source) : source_(source), flags_(source.function.values.size()) {
+  for (const ir::BlockId block : source.loops.order()) {
+    for (const Value value : source.function[block].instructions) {
+      mark_operands(block, source.function[value]);
+    }
+  }
+  while (!pending_.empty()) {
+    const auto [value, flag] = pending_.back();
+    pending_.pop_back();
+    spread(value, flag);
+  }
+}
+
+void Uses::mark(Value value, Flag flag) {
+  if (!value || (flags_[value] & flag)) return;
+  flags_[value] |= flag;
+  pending_.emplace_back(value, flag);
+}
+
+void Uses::mark_operands(ir::BlockId block, const ir::Instruction& instruction) {
+  const ir::Function& function = source_.function;
+  const auto mark_both = [&](Value value) {
+    mark(value, observed);
+    mark(value, guards);
+  };
+  if (instruction.op == Op::branch || instruction.op == Op::compare) {
+    // A bound passes from one side to the other.
+    const bool matters =
+        function[instruction.b].op != Op::constant || source_.loops.innermost(block);
+    for (const Value side : {instruction.a, instruction.b}) {
+      if (matters && instruction.condition > ir::Condition::not_equal) mark(side, observed);
+      mark(side, guards);
+    }
+  } else if (instruction.op == Op::store) {
+    mark(instruction.a, observed);
+    // What is stored through a parameter may be on the caller's stack.
+    const bool may_be_stack =
+        source_.pointers.group_of(instruction.a) || function[instruction.a].op == Op::parameter;
+    if (may_be_stack && instruction.size >= 4) mark(instruction.b, observed);
+    if (source_.pointers.group_of(instruction.a)) mark(instruction.b, guards);
+  } else if (!is_pure(instruction.op)) {
+    for_each_operand(function, instruction, mark_both);
+  }
+}
+
+void Uses::spread(Value value, Flag flag) {
+  const ir::Function& function = source_.function;
+  const ir::Instruction& instruction = function[value];
+  if (instruction.op == Op::parameter) {
+    for (const ir::EdgeId edge : source_.flow.predecessors(source_.block_of(value))) {
+      mark(edge_at(function, edge).arguments[source_.spans[value].parameter_index], flag);
+    }
+    return;
+  }
+  // Logic keeps a truth value what it is; a shift or a sum makes it a number.
+  const bool is_logic = (instruction.op >= Op::bit_and && instruction.op <= Op::bit_xor) ||
+                        instruction.op == Op::zero_extend || instruction.op == Op::sign_extend;
+  if (flag == guards ? is_logic : is_pure(instruction.op) && instruction.op != Op::compare) {
+    mark(instruction.a, flag);
+    mark(instruction.b, flag);
+  }
+}
+
+}  // namespace osmia::opt

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "opt/copy/source.h"
+
+namespace osmia::opt {
+
+// What the values of a function end up being used for.
+class Uses {
+ public:
+  explicit Uses(const Source& source);
+
+  // Whether the verifier may need to know the value's bounds: it can reach an address, a call, the
+  // stack, a result or the test of a loop.
+  bool is_observed(ir::Value value) const { return flags_[value] & observed; }
+  // Whether a truth value is a number to the program, and guards nothing.
+  bool only_feeds_arithmetic(ir::Value value) const { return !(flags_[value] & guards); }
+
+ private:
+  enum Flag : uint8_t { observed = 1, guards = 2 };
+
+  void mark(ir::Value value, Flag flag);
+  void mark_operands(ir::BlockId block, const ir::Instruction& instruction);
+  void spread(ir::Value value, Flag flag);
+
+  const Source& source_;
+  IdVector<ir::Value, uint8_t> flags_;
+  std::vector<std::pair<ir::Value, Flag>> pending_;
+};
+
+}  // namespace osmia::opt

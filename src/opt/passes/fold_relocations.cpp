@@ -1,0 +1,80 @@
+#include "facts/provenance.h"
+#include "opt/passes/passes.h"
+
+namespace osmia::opt {
+namespace {
+
+using ir::Op;
+
+// The type of the field that a relocation leads to, or null for a bit-field.
+const types::Type* field_type(const types::CoreRelocation& relocation) {
+  const types::Type* type = relocation.root;
+  for (const uint32_t index : relocation.access.subspan(1)) {
+    if (const types::RecordType* record = type->record()) {
+      if (index >= record->members().size() || record->members()[index].is_bit_field())
+        return nullptr;
+      type = record->members()[index].type;
+    } else if (const types::ArrayType* array = type->array()) {
+      type = array->element();
+    } else {
+      return nullptr;
+    }
+  }
+  return type;
+}
+
+// The relocation of exactly the bytes that an access touches, or none. The loader resizes the
+// access along with the field, so any other would be wrong.
+ir::RelocationId relocation_for(Context& context, ir::RelocationId field,
+                                const ir::Instruction& access) {
+  types::CoreRelocation relocation = context.module.relocations[field];
+  if (relocation.kind != types::CoreKind::field_offset || access.offset < 0) return {};
+  const types::Type* type = field_type(relocation);
+  if (!type || relocation.local_value + access.offset > INT16_MAX) return {};
+  if (type->is_scalar()) {
+    return access.offset == 0 && type->size() == access.size ? field : ir::RelocationId();
+  }
+
+  // An index that has become constant.
+  const types::ArrayType* array = type->array();
+  if (!array || !array->element()->is_scalar() || array->element()->size() != access.size ||
+      access.offset % access.size != 0 ||
+      access.offset + access.size > static_cast<int64_t>(array->size())) {
+    return {};
+  }
+  std::vector<uint32_t> path(relocation.access.begin(), relocation.access.end());
+  path.push_back(access.offset / access.size);
+  relocation.access = path;
+  relocation.local_value += access.offset;
+  return context.relocations.intern(relocation);
+}
+
+}  // namespace
+
+void fold_relocations(Context& context, ir::SymbolId id) {
+  ir::Function& function = context.body(id);
+  const facts::Provenance provenance(context.module, function, context.has_kernel_context(id));
+  for (const ir::Block& block : function.blocks) {
+    for (const ir::Value value : block.instructions) {
+      ir::Instruction& access = function[value];
+      if ((access.op != Op::load && access.op != Op::store) || access.relocation()) continue;
+      const ir::Instruction& address = function[access.a];
+      if (address.op != Op::field_address) continue;
+      // An element gets a relocation of its own only where nothing else would load: it fails if
+      // the array is shorter in the running kernel.
+      const facts::Region region = provenance.region(address.a);
+      const types::Type* type = field_type(context.module.relocations[address.relocation()]);
+      const bool may_be_context =
+          region == facts::Region::context || function[address.a].op == Op::parameter;
+      if (!type || (type->is_array() && !may_be_context)) continue;
+      if (const ir::RelocationId relocation =
+              relocation_for(context, address.relocation(), access)) {
+        access.a = address.a;
+        access.offset = 0;
+        access.index = relocation.index();
+      }
+    }
+  }
+}
+
+}  // namespace osmia::opt

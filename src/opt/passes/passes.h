@@ -1,0 +1,33 @@
+#pragma once
+
+#include "opt/context.h"
+
+// Passes that change a function in place. Those that return a bool say whether they changed it.
+namespace osmia::opt {
+
+// Gives every cycle a single entry.
+void make_reducible(ir::Function& function);
+
+// Turns slots whose every access is known into values. Freshly lowered code does not rely on the
+// upper half of a 32-bit load, which saves an extension for each.
+bool promote_slots(const Context& context, ir::Function& function, bool is_lowered = false);
+
+// Removes dead values, needless parameters, and empty or unreachable blocks.
+void clean(ir::Function& function);
+
+// Removes stores that nothing reads.
+void remove_dead_stores(const Context& context, ir::Function& function);
+
+// Makes fewer and wider stores of constants, and says where an immediate may be stored.
+void merge_stores(const Context& context, ir::SymbolId function);
+
+// Puts CO-RE offsets into the loads and stores that use them.
+void fold_relocations(Context& context, ir::SymbolId function);
+
+// Moves what the paths to a join have in common at their ends into the join.
+bool merge_tails(Context& context, ir::Function& function);
+
+// Moves values down to where they are used.
+void sink_values(const Context& context, ir::SymbolId function);
+
+}  // namespace osmia::opt

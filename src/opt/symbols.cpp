@@ -1,0 +1,162 @@
+#include "opt/symbols.h"
+
+#include "facts/provenance.h"
+
+namespace osmia::opt {
+namespace {
+
+using ir::Op;
+using ir::SymbolId;
+using ir::Value;
+
+// Clears `is_constant` of each static whose address is used other than to read it.
+void find_writes(Context& context, const ir::Function& function) {
+  const facts::Provenance provenance(context.module, function, false);
+  const auto expose = [&](Value pointer) {
+    const ir::Instruction& root = function[provenance.root(pointer)];
+    if (root.op == Op::symbol_address && !context.module[root.symbol()].variable.is_const) {
+      context.summaries[root.symbol()].is_constant = false;
+    }
+  };
+  for (const ir::Block& block : function.blocks) {
+    for (const Value value : block.instructions) {
+      const ir::Instruction& instruction = function[value];
+      if (instruction.op == Op::load && !instruction.flags.is_volatile) continue;
+      if (instruction.op == Op::copy) {
+        expose(instruction.a);
+      } else if (provenance.root(value) != value) {
+        if (instruction.b) expose(instruction.b);
+      } else {
+        for_each_operand(function, instruction, expose);
+      }
+    }
+    for (const ir::Edge& edge : block.successors) {
+      for (const Value argument : edge.arguments) expose(argument);
+    }
+  }
+}
+
+// A helper is declared as a pointer that holds its number. Every analysis needs to see that.
+void resolve_helper_calls(const Context& context, ir::Function& function) {
+  for (const Value value : function.values.ids()) {
+    if (function[value].op != Op::call) continue;
+    const ir::Instruction& load = function[function[value].a];
+    if (load.op != Op::load || load.flags.is_volatile || load.offset != 0 ||
+        function[load.a].op != Op::symbol_address) {
+      continue;
+    }
+    const SymbolId pointer = function[load.a].symbol();
+    const ir::VariableInfo& variable = context.module[pointer].variable;
+    if (!context.summaries[pointer].is_constant || !variable.addresses.empty() ||
+        variable.size != 8) {
+      continue;
+    }
+    uint64_t number = 0;
+    for (std::size_t index = 0; index < variable.contents.size(); ++index) {
+      number |= uint64_t{variable.contents[index]}
+                << 8 * (context.target.big_endian ? 7 - index : index);
+    }
+    const Value constant = function.constant(ir::Type::i64, number);
+    function[value].a = constant;
+  }
+}
+
+bool is_root(const ir::Symbol& symbol) {
+  return symbol.is_used || (symbol.is_defined && symbol.linkage != ir::Linkage::internal &&
+                            !symbol.function.is_inline_only);
+}
+
+// Lists the symbols that one refers to, and counts how it does.
+std::vector<SymbolId> count_references(Context& context, SymbolId id) {
+  const ir::Symbol& symbol = context.module[id];
+  std::vector<SymbolId> found;
+  const auto take_address = [&](SymbolId target) {
+    context.summaries[target].is_address_taken = true;
+    found.push_back(target);
+  };
+  if (symbol.alias_of) take_address(symbol.alias_of);
+  for (const ir::StoredAddress& address : symbol.variable.addresses) take_address(address.target);
+  if (!symbol.function.body) return found;
+
+  const ir::Function& function = *symbol.function.body;
+  for (const ir::Block& block : function.blocks) {
+    for (const Value value : block.instructions) {
+      const ir::Instruction& instruction = function[value];
+      for_each_operand(function, instruction, [&](const Value& operand) {
+        if (function[operand].op != Op::symbol_address) return;
+        const SymbolId target = function[operand].symbol();
+        if (instruction.op != Op::call || &operand != &instruction.a) return take_address(target);
+        ++context.summaries[target].call_sites;
+        found.push_back(target);
+      });
+    }
+    for (const ir::Edge& edge : block.successors) {
+      for (const Value argument : edge.arguments) {
+        if (function[argument].op == Op::symbol_address) take_address(function[argument].symbol());
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+void find_constants(Context& context) {
+  ir::Module& module = context.module;
+  for (const SymbolId id : module.symbols.ids()) {
+    const ir::Symbol& symbol = module[id];
+    // A loader may write to whatever it can find by name or by section.
+    const bool is_private =
+        symbol.linkage == ir::Linkage::internal && !symbol.is_used && symbol.section.empty();
+    context.summaries[id].is_constant =
+        !symbol.is_function() && symbol.is_defined && !symbol.alias_of &&
+        !symbol.variable.is_volatile && symbol.linkage != ir::Linkage::weak &&
+        symbol.variable.address_space == 0 && (symbol.variable.is_const || is_private);
+  }
+  const auto expose = [&](SymbolId id) {
+    context.summaries[id].is_constant &= module[id].variable.is_const;
+  };
+  for (const ir::Symbol& symbol : module.symbols) {
+    if (symbol.alias_of) expose(symbol.alias_of);
+    for (const ir::StoredAddress& address : symbol.variable.addresses) expose(address.target);
+    if (symbol.function.body) find_writes(context, *symbol.function.body);
+  }
+  for (ir::Symbol& symbol : module.symbols) {
+    if (symbol.function.body) resolve_helper_calls(context, *symbol.function.body);
+  }
+}
+
+std::vector<SymbolId> find_live_functions(Context& context) {
+  ir::Module& module = context.module;
+  for (const SymbolId id : module.symbols.ids()) {
+    module[id].is_live = false;
+    context.summaries[id].call_sites = 0;
+    context.summaries[id].is_address_taken = false;
+  }
+
+  struct Visit {
+    SymbolId symbol;
+    std::vector<SymbolId> references;
+    std::size_t next = 0;
+  };
+  std::vector<Visit> path;
+  const auto visit = [&](SymbolId id) {
+    if (!std::exchange(module[id].is_live, true))
+      path.push_back({id, count_references(context, id)});
+  };
+  std::vector<SymbolId> order;
+  for (const SymbolId root : module.symbols.ids()) {
+    if (is_root(module[root])) visit(root);
+    while (!path.empty()) {
+      if (Visit& last = path.back(); last.next < last.references.size()) {
+        visit(last.references[last.next++]);
+      } else {
+        if (module[last.symbol].function.body) order.push_back(last.symbol);
+        path.pop_back();
+      }
+    }
+  }
+  return order;
+}
+
+}  // namespace osmia::opt
