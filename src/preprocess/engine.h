@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "lex/lexer.h"
@@ -44,10 +45,6 @@ class Engine final : private Expander::Host {
     Name guard;  // if this is `#ifndef guard` at the start of its file, with no other branch
     bool was_taken = false;
     bool has_else = false;
-  };
-  struct PushedMacro {
-    Name name;
-    uint32_t binding;
   };
   struct Embedding;
   using Line = std::span<const Token>;
@@ -111,7 +108,7 @@ class Engine final : private Expander::Host {
   FileFinder files_;
   std::vector<Frame> frames_;
   std::vector<Conditional> conditionals_;
-  std::vector<PushedMacro> pushed_macros_;
+  std::unordered_map<std::string, std::vector<uint32_t>> pushed_bindings_;
   std::vector<Dependency> dependencies_;
   std::vector<Token> line_;
   std::optional<Token> held_;  // read from the lexer, but not yet acted on

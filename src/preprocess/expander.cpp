@@ -228,14 +228,18 @@ Location Expander::locate_expansion(Macro& macro, Location use, Location use_end
 // Drops placemarkers. The space before one, like `flags` at the start, goes to what follows it.
 void Expander::push_replacement(uint32_t binding, std::span<const Token> tokens, uint8_t flags) {
   macros_.at(binding).is_expanding = true;
-  pending_.push_back({.kind = TokenKind::end_of_macro, .location = {binding}});
+  const std::size_t first = pending_.size();
+  pending_.resize(first + 1 + tokens.size());
+  Token* top = &pending_[first];
+  *top = {.kind = TokenKind::end_of_macro, .location = {binding}};
   for (auto token = tokens.rbegin(); token != tokens.rend(); ++token) {
     if (token->kind == TokenKind::placemarker) {
-      pending_.back().flags |= token->flags & Token::follows_space;
+      top->flags |= token->flags & Token::follows_space;
     } else {
-      pending_.push_back(*token);
+      *++top = *token;
     }
   }
+  pending_.resize(top + 1 - pending_.data());
   if (!pending_.back().is(TokenKind::end_of_macro)) pending_.back().flags &= ~spacing_flags;
   pending_.back().flags |= flags;
 }

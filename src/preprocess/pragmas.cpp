@@ -177,15 +177,15 @@ void Engine::handle_macro_stack_pragma(const Token& directive, Line line, bool p
     return;
   }
   const Name name = context_.names.intern(*text);
-  if (pushes) return pushed_macros_.push_back({name, name->macro});
-  const auto pushed = std::find_if(pushed_macros_.rbegin(), pushed_macros_.rend(),
-                                   [name](const PushedMacro& each) { return each.name == name; });
-  if (pushed == pushed_macros_.rend()) {
+  std::vector<uint32_t>& bindings = pushed_bindings_[*text];
+  if (pushes) {
+    bindings.push_back(name->macro);
+  } else if (bindings.empty()) {
     diagnostics().report(directive.location, nothing_pushed, *text);
-    return;
+  } else {
+    name->macro = bindings.back();
+    bindings.pop_back();
   }
-  name->macro = pushed->binding;
-  pushed_macros_.erase(std::next(pushed).base());
 }
 
 bool Engine::handle_message_pragma(const Token& directive, Line line) {

@@ -94,12 +94,13 @@ class Renderer {
     const Location innermost = sources_.segment(at).included_from;
     if (innermost == last_include_) return;
     last_include_ = innermost;
-    std::string lines;
+    std::vector<Position> includes;
     for (at = innermost; at; at = sources_.segment(at).included_from) {
-      const Position position = sources_.position(at);
-      lines.insert(0, format("In file included from {}:{}:\n", position.file, position.line));
+      includes.push_back(sources_.position(at));
     }
-    out_ += lines;
+    for (auto each = includes.rbegin(); each != includes.rend(); ++each) {
+      out_ += format("In file included from {}:{}:\n", each->file, each->line);
+    }
   }
 
   void add_message(Severity severity, Location at, std::string_view message) {

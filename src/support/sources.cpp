@@ -37,7 +37,7 @@ Location Sources::begin_segment(const Segment& segment, Location previous_end) {
 Location Sources::add_expansion(const MacroBody& body, Location use, Location use_end) {
   const uint32_t start = next_in_body_;
   if (body.size >= argument_bit - start) throw Fatal(use, "macros expand to too many tokens");
-  expansions_.push_back({start, use, use_end, &body});
+  expansions_.push_back({&body, start, use, {use, use_end}});
   next_in_body_ += body.size;
   return {start | body_bit};
 }
@@ -49,14 +49,12 @@ const Sources::Expansion& Sources::expansion(Location in_body) const {
            1);
 }
 
-Location Sources::outermost(Location at) const {
-  while (is_in_macro_body(at)) at = expansion(at).use;
-  return {at.raw & ~argument_bit};
-}
-
-Location Sources::outermost_end(Location at) const {
-  while (is_in_macro_body(at)) at = expansion(at).use_end;
-  return {at.raw & ~argument_bit};
+// Remembers the answer along the way, so that a long chain of macros is walked once.
+Location Sources::walk_outwards(Location at, Side side) const {
+  Location result = at;
+  while (is_in_macro_body(result)) result = expansion(result).outwards[side];
+  while (is_in_macro_body(at)) at = std::exchange(expansion(at).outwards[side], result);
+  return {result.raw & ~argument_bit};
 }
 
 Location Sources::spelling(Location at) const {

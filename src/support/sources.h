@@ -90,9 +90,9 @@ class Sources {
   static bool is_macro_argument(Location at) { return (at.raw & argument_bit) != 0; }
 
   // The place in a file that led to `at`: itself, or the name of the outermost macro around it.
-  Location outermost(Location at) const;
+  Location outermost(Location at) const { return walk_outwards(at, first); }
   // Likewise, but the last token of that macro's invocation.
-  Location outermost_end(Location at) const;
+  Location outermost_end(Location at) const { return walk_outwards(at, last); }
   // The place in a file where the token was written.
   Location spelling(Location at) const;
   std::optional<MacroUse> macro_use(Location at) const;
@@ -128,13 +128,16 @@ class Sources {
     mutable std::vector<uint32_t> line_starts;
     mutable uint32_t last_line = 0;
   };
+  enum Side : uint8_t { first, last };
   struct Expansion {
+    const MacroBody* body;
     uint32_t start;
     Location use;
-    Location use_end;
-    const MacroBody* body;
+    // Each end of this invocation, or of one further out.
+    mutable Location outwards[2];
   };
 
+  Location walk_outwards(Location at, Side side) const;
   Position position_in(const Segment& segment, uint32_t offset) const;
   std::size_t segment_index(Location in_file) const;
   const Expansion& expansion(Location in_body) const;

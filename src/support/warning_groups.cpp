@@ -20,8 +20,9 @@ struct Group {
   bool resists_werror = false;
 };
 
-// Sorted by name. A group that is missing here is on by default, and within no other.
+// Sorted by name. Every group that a warning names must be here.
 constexpr Group groups[] = {
+    {"", on, ""},
     {"#pragma-messages", on, ""},
     {"#warnings", on, "cpp"},
     {"absolute-value", on, ""},

@@ -9,6 +9,9 @@
 // The names that follow -W, nested and defaulted as in clang. A group is named by its index.
 namespace osmia::warning_groups {
 
+// For the warnings that no option names.
+constexpr std::size_t no_group = 0;
+
 std::size_t count();
 std::optional<std::size_t> find(std::string_view name);
 // Severity::ignored, warning or error.

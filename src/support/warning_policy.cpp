@@ -16,27 +16,14 @@ WarningPolicy::WarningPolicy(const Sources& sources)
   }
 }
 
-std::size_t WarningPolicy::index_of(std::string_view group) const {
-  if (const auto listed = warning_groups::find(group)) return *listed;
-  const auto unlisted = std::find(unlisted_groups_.begin(), unlisted_groups_.end(), group);
-  return warning_groups::count() + (unlisted - unlisted_groups_.begin());
-}
-
+// A group that is not listed holds none of osmia's warnings.
 void WarningPolicy::update(std::string_view group, const std::function<void(Setting&)>& change) {
-  State& state = states_[current_];
-  const std::size_t index = index_of(group);
-  if (index < warning_groups::count()) {
-    const bool is_everything = group == "everything";
-    for (std::size_t each = 0; each < warning_groups::count(); ++each) {
-      if (is_everything || warning_groups::is_within(each, index)) change(state[each]);
-    }
-    return;
+  const std::optional<std::size_t> named = warning_groups::find(group);
+  if (!named) return;
+  const bool is_everything = group == "everything";
+  for (std::size_t each = 0; each < warning_groups::count(); ++each) {
+    if (is_everything || warning_groups::is_within(each, *named)) change(states_[current_][each]);
   }
-  if (index == warning_groups::count() + unlisted_groups_.size()) {
-    unlisted_groups_.emplace_back(group);
-  }
-  state.resize(std::max(state.size(), index + 1));
-  change(state[index]);
 }
 
 void WarningPolicy::apply_option(std::string_view option) {
@@ -96,9 +83,8 @@ void WarningPolicy::set(std::string_view group, Severity severity, Extent where)
 }
 
 WarningPolicy::Verdict WarningPolicy::judge_in(uint32_t state, std::size_t group) const {
-  const Setting setting = group < states_[state].size() ? states_[state][group] : Setting{};
-  const bool is_error_by_default =
-      group < warning_groups::count() && warning_groups::default_severity(group) == Severity::error;
+  const Setting setting = states_[state][group];
+  const bool is_error_by_default = warning_groups::default_severity(group) == Severity::error;
   Severity severity = setting.severity;
   if (enables_all_ && !setting.is_chosen) severity = std::max(severity, Severity::warning);
   if (severity >= Severity::error && is_error_by_default) return {severity};
@@ -110,7 +96,7 @@ WarningPolicy::Verdict WarningPolicy::judge_in(uint32_t state, std::size_t group
 }
 
 WarningPolicy::Verdict WarningPolicy::judge(std::string_view group, Location at) const {
-  const std::size_t index = index_of(group);
+  const std::size_t index = warning_groups::find(group).value_or(warning_groups::no_group);
   const uint32_t place = changes_.empty() ? 0 : sources_.outermost(at).raw;
   auto change = std::partition_point(changes_.begin(), changes_.end(), [place](const Change& each) {
     return each.where.last.raw <= place;

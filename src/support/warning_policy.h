@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <functional>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -56,12 +55,10 @@ class WarningPolicy {
     uint32_t state;
   };
 
-  std::size_t index_of(std::string_view group) const;
   void update(std::string_view group, const std::function<void(Setting&)>& change);
   Verdict judge_in(uint32_t state, std::size_t group) const;
 
   const Sources& sources_;
-  std::vector<std::string> unlisted_groups_;  // numbered after those of the table
   std::vector<State> states_;
   uint32_t current_ = 0;
   std::vector<uint32_t> pushed_;

@@ -89,7 +89,6 @@ TEST(Layout, NoFileIsOver800Lines) {
   }
 }
 
-// An unlisted group would be on by default, and break builds that pass under clang -Werror.
 TEST(Layout, EveryWarningGroupIsListed) {
   for (const auto& [path, text] : sources()) {
     if (path.starts_with("support/")) continue;
