@@ -143,6 +143,11 @@ const Expr* make_library_builtin(Context& context, Location at, const Function& 
   return convert(context, result, function.type->function()->result());
 }
 
+bool is_noreturn_library_function(const Function& function) {
+  const BuiltinInfo* info = find_builtin(function.name);
+  return info && info->signature.starts_with('n') && function.linkage == Linkage::external;
+}
+
 const Type* library_function_type(Context& context, Name name) {
   const BuiltinInfo* info = find_builtin(name);
   if (!info || !info->is_library || !(context.language.builtins || is_builtin(name)))
@@ -270,6 +275,7 @@ const Expr* check_assume(const Invocation& call) {
 }
 
 const Expr* check_unsupported(const Invocation& call) {
+  mark_address_taken(call.arguments[0]);  // va_start and va_copy set it
   return make_unsupported(call.context, call.location, call.result_type(),
                           format("'{}' is not supported in BPF programs", call.info.name));
 }

@@ -22,6 +22,8 @@ const Expr* make_builtin_call(Context& context, Location at, Name name, Argument
 // A call of the C library's memcpy or the like, as a builtin; null for any other function.
 const Expr* make_library_builtin(Context& context, Location at, const Function& function,
                                  Arguments arguments);
+// Whether it is the C library's abort or the like.
+bool is_noreturn_library_function(const Function& function);
 // Null if the C library has no function of this name that is known here.
 const Type* library_function_type(Context& context, Name name);
 

@@ -1,6 +1,7 @@
 #include "syntax/check/access.h"
 
 #include "syntax/check/conversions.h"
+#include "syntax/check/derived_types.h"
 #include "syntax/check/enums.h"
 #include "syntax/check/expression_warnings.h"
 #include "syntax/check/operators.h"
@@ -71,6 +72,21 @@ const Expr* make_size(Context& context, Location at, uint64_t value) {
   IntegerConstant* constant = context.make_integer(at, context.size_type, value);
   constant->origin = IntegerConstant::Origin::size;
   return constant;
+}
+
+// As in `sizeof(char[1 - 2 * !!broken])`. Null unless the lengths are part of this very operand.
+const Expr* variable_size(Context& context, Location at, const Type* type) {
+  if (!has_variable_size(type)) return make_size(context, at, type->size());
+  const auto* array = type->as<types::ArrayType>();
+  if (!array) return nullptr;
+  const Expr* length = make_size(context, at, array->length());
+  if (array->has_variable_length()) {
+    const auto entry = context.variable_lengths.extract(array);
+    if (!entry) return nullptr;
+    length = convert(context, entry.mapped(), context.size_type);
+  }
+  const Expr* element = variable_size(context, at, array->element());
+  return element ? make_binary(context, at, BinaryOp::multiply, length, element) : nullptr;
 }
 
 }  // namespace
@@ -207,6 +223,9 @@ const Expr* measure(Context& context, Location at, Measure what, const Type* typ
   if (type->is_error()) return context.error_at(at);
   if (what == Measure::alignment && type->is_array())
     return make_size(context, at, type->alignment());
+  if (what == Measure::size && has_variable_size(type)) {
+    if (const Expr* size = variable_size(context, at, type)) return size;
+  }
   if (!type->is_void() && !require_complete(context, at, type, "cannot measure")) {
     return context.error_at(at);
   }

@@ -138,6 +138,8 @@ struct Context : Environment {
     Location location;
   };
   std::vector<PendingAlias> aliases;
+  // The lengths of the variable-length arrays in type names, which sizeof evaluates.
+  std::unordered_map<const Type*, const Expr*> variable_lengths;
   // For records with many members: the position of the member that is, or contains, each name.
   std::unordered_map<const types::RecordType*, NameMap<uint32_t>> member_indexes;
 };

@@ -1,6 +1,7 @@
 #include "syntax/check/conversions.h"
 
 #include "support/sources.h"
+#include "syntax/check/derived_types.h"
 #include "syntax/check/initializer.h"
 #include "syntax/eval/arithmetic.h"
 #include "types/compatibility.h"
@@ -198,14 +199,11 @@ bool require_complete(Context& context, Location at, const Type* type, std::stri
     context.report(at, incomplete_type, what, type);
     return false;
   }
-  if (type->size() != 0) return !type->is_error();
-  for (const types::ArrayType* array = type->array(); array; array = array->element()->array()) {
-    if (array->has_variable_length()) {
-      context.report(at, variable_length);
-      return false;
-    }
+  if (type->size() == 0 && has_variable_size(type)) {
+    context.report(at, variable_length);
+    return false;
   }
-  return true;
+  return !type->is_error();
 }
 
 const Expr* as_written(const Expr* expr) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "syntax/builtins/builtins.h"
 #include "syntax/check/conversions.h"
 #include "syntax/check/derived_types.h"
 #include "syntax/check/function_builder.h"
@@ -236,12 +237,25 @@ Variable* declare_linked_variable(Context& context, const Specifiers& specifiers
   return variable;
 }
 
+// The array is an error only if its declaration can run, and then any size will do.
+const Type* stand_in_for_variable_array(Context& context, Location at, const Type* type) {
+  context.function->add_expression(make_unsupported(
+      context, at, context.void_type, "variable-length arrays are not supported in BPF programs"));
+  unsigned dimensions = 0;
+  for (; has_variable_size(type); ++dimensions) type = context.types.element_of(type);
+  while (dimensions-- > 0) type = context.types.array_of(type, 1);
+  return type;
+}
+
 Variable* declare_local_variable(Context& context, const Specifiers& specifiers,
                                  const Declarator& declarator, bool has_initializer) {
   const Location at = declarator.location;
   auto* variable = make_declaration<Variable>(context, declarator);
   if (const Type* type = declarator.type; type && !(has_initializer && type->is_array())) {
-    if (type->is_array() && !type->is_complete()) {
+    if (type->is_complete() && has_variable_size(type) &&
+        specifiers.storage != StorageClass::static_) {
+      variable->type = stand_in_for_variable_array(context, at, type);
+    } else if (type->is_array() && !type->is_complete()) {
       context.report(at, unsized_array);
       variable->type = context.error_type;
     } else if (!require_complete(context, at, type, "variable has")) {
@@ -485,7 +499,7 @@ void initialize_variable(Context& context, Variable& variable, const Initializer
   if (const Expr* culprit = evaluate_initializer(initializer, context.target, image)) {
     if (image.is_too_large()) {
       context.report(culprit->location, data_too_large, ObjectImage::max_size >> 20);
-    } else if (!context.diagnostics.has_errors() || !culprit->has_side_effects) {
+    } else if (!is_error(culprit)) {
       context.report(culprit->location, not_constant);
     }
   } else if (variable.storage == Storage::static_) {

@@ -38,7 +38,7 @@ ArrayLength array_length(Context& context, const Expr* length) {
   }
   const auto value = evaluate_integer(*length, context.target, Folding::required);
   if (!value) {
-    if (context.function || context.is_in_prototype) return {Kind::variable};
+    if (context.function || context.is_in_prototype) return {Kind::variable, 0, length};
     context.report(length->location, variable_length_at_file_scope);
   } else if (is_negative(*value, length->type)) {
     context.report(length->location, negative_length);
@@ -62,7 +62,9 @@ const Type* derive_array(Context& context, Location at, const Type* element, Arr
   } else if (length.kind == Kind::missing) {
     return context.types.incomplete_array_of(element);
   } else if (length.kind == Kind::variable) {
-    return context.types.variable_array_of(element);
+    const Type* array = context.types.variable_array_of(element);
+    if (length.expression) context.variable_lengths.emplace(array, length.expression);
+    return array;
   } else if (UInt128{element->size()} * length.value >= types::max_type_size) {
     context.report(at, array_too_large);
   } else {
@@ -112,6 +114,13 @@ const Type* deduce_type(Context& context, Location at, const Type* pattern, cons
   }
   const Type* pointee = deduce_type(context, at, pattern->pointee(), value->pointee());
   return context.types.qualified(context.types.pointer_to(pointee), pattern->qualifiers());
+}
+
+bool has_variable_size(const Type* type) {
+  for (const types::ArrayType* array = type->array(); array; array = array->element()->array()) {
+    if (array->has_variable_length()) return true;
+  }
+  return false;
 }
 
 const Type* adjust_parameter_type(Context& context, const Type* type) {

@@ -10,6 +10,7 @@ struct ArrayLength {
   enum class Kind : uint8_t { missing, constant, variable, invalid };
   Kind kind = Kind::missing;
   uint64_t value = 0;
+  const Expr* expression = nullptr;  // of a variable length
 };
 
 ArrayLength array_length(Context& context, const Expr* length);
@@ -21,6 +22,7 @@ const Type* qualify(Context& context, Location at, const Type* type, types::Qual
 const Type* with_noreturn(Context& context, const Type* type);
 // The type of a variable that is declared with __auto_type. In `pattern`, void stands for it.
 const Type* deduce_type(Context& context, Location at, const Type* pattern, const Type* value);
+bool has_variable_size(const Type* type);
 // Arrays and functions become pointers.
 const Type* adjust_parameter_type(Context& context, const Type* type);
 

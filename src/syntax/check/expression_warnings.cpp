@@ -30,6 +30,9 @@ constexpr Warning<> not_before_comparison{
     "logical not is only applied to the left hand side of this comparison"};
 constexpr Warning<TypeName, TypeName> sign_compare{
     "sign-compare", "comparison of integers of different signs: {} and {}"};
+constexpr Warning<std::string, TypeName> out_of_range{
+    "tautological-constant-out-of-range-compare",
+    "comparison of constant {} with expression of type {} always has the same result"};
 constexpr Warning<> string_compare{"string-compare",
                                    "result of comparison against a string literal is unspecified"};
 constexpr Warning<std::string_view> self_comparison{"tautological-compare",
@@ -145,6 +148,21 @@ void warn_about_signs(Context& context, Location at, BinaryOp op, const Expr* le
   }
 }
 
+// A constant is compared with an object whose type is too narrow to hold it.
+void warn_about_range(Context& context, Location at, const Expr* left, const Expr* right) {
+  if (left->as<IntegerConstant>()) std::swap(left, right);
+  const auto* constant = right->as<IntegerConstant>();
+  const Expr* object = as_written(left);
+  const Type* type = object->type;
+  if (!constant || !object->is_lvalue || !type->is(types::TypeKind::integer) || type->is_bool() ||
+      type->size() >= right->type->size() || type->qualifiers().is_const || bit_field_of(object) ||
+      (type->is_signed() && !right->type->is_signed()) ||
+      is_representable(constant->value, right->type, type)) {
+    return;
+  }
+  context.report(at, out_of_range, to_decimal(constant->value, right->type), type);
+}
+
 // Clang keeps quiet about undefined behaviour in code that cannot run.
 bool may_run(const Context& context) {
   return context.is_evaluated() && context.function && context.conditional_depth == 0;
@@ -176,7 +194,11 @@ void note_discarded(Context& context, const Expr* expr) {
 }
 
 bool may_be_constant(Context& context, const Expr* test) {
-  return test->as<Logical>() || evaluate(*test, context.target, Folding::required);
+  // Asking at each link of a long chain would take quadratic time.
+  constexpr unsigned deepest_evaluated = 64;
+  if (test->depth > deepest_evaluated || test->type->is_array()) return true;
+  return test->type->is_scalar() && test->type->is_complete() &&
+         evaluate(*value_of(context, test), context.target, Folding::required);
 }
 
 void warn_about_condition(Context& context, const Expr* test) {
@@ -229,9 +251,10 @@ void warn_about_comparison(Context& context, Location at, BinaryOp op, const Exp
            : as_written(right)->is_lvalue && !is_truth_value(right))) {
     context.report(negation->location, not_before_comparison);
   }
-  if (!context.is_evaluated()) return;
+  if (!may_run(context)) return;
   warn_about_signs(context, at, op, left, right);
-  if (!may_run(context) || is_from_macro(left->location) || is_from_macro(right->location)) return;
+  if (!is_from_macro(at)) warn_about_range(context, at, left, right);
+  if (is_from_macro(left->location) || is_from_macro(right->location)) return;
 
   if ((as_written(left)->as<StringLiteral>() && !is_null_pointer_constant(right)) ||
       (as_written(right)->as<StringLiteral>() && !is_null_pointer_constant(left))) {

@@ -7,6 +7,7 @@
 #include <bit>
 #include <utility>
 
+#include "syntax/builtins/builtins.h"
 #include "syntax/check/conversions.h"
 #include "syntax/check/jumps.h"
 
@@ -193,7 +194,8 @@ class Flow {
   void walk_call(const Call& call) {
     walk(*call.callee);
     for (const Expr* argument : call.arguments) walk(*argument);
-    if ((call.function && call.function->is_noreturn) ||
+    if ((call.function &&
+         (call.function->is_noreturn || is_noreturn_library_function(*call.function))) ||
         call.callee->type->pointee()->function()->flags().is_noreturn) {
       state_ = {};
     }

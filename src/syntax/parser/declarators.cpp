@@ -125,6 +125,7 @@ void Parser::parse_direct_declarator(Declarator& declarator, Place place,
       declarator.attributes = join(context_, declarator.attributes, parse_attributes());
     } else if (at(TokenKind::l_square)) {
       derivations.add(parse_array_suffix(place == Place::parameter && is_outermost()));
+      if (place != Place::type_name) derivations.items().back().length.expression = nullptr;
     } else {
       return;
     }

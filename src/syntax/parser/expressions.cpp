@@ -81,10 +81,11 @@ const Expr* Parser::parse_conditional() {
     const Expr* if_true;
   };
   const Nesting nesting(*this);
-  const ScopedValue conditional_depth(context_.conditional_depth, context_.conditional_depth + 1);
+  const ScopedValue conditional_depth(context_.conditional_depth, context_.conditional_depth);
   std::vector<Choice> choices;
   while (at(TokenKind::question)) {
     const Location location = advance();
+    if (may_be_constant(context_, last)) ++context_.conditional_depth;
     choices.push_back({location, last, at(TokenKind::colon) ? nullptr : parse_expression()});
     expect(TokenKind::colon);
     last = parse_binary(parse_cast(), 1);
@@ -99,9 +100,10 @@ const Expr* Parser::parse_binary(const Expr* left, int lowest_precedence) {
   for (int precedence; (precedence = precedence_of(token_.kind)) >= lowest_precedence;) {
     const Token op = token_;
     advance();
-    const bool is_logical = precedence <= precedence_of(TokenKind::amp_amp);
+    const bool may_be_dead =
+        precedence <= precedence_of(TokenKind::amp_amp) && may_be_constant(context_, left);
     const ScopedValue conditional_depth(context_.conditional_depth,
-                                        context_.conditional_depth + is_logical);
+                                        context_.conditional_depth + may_be_dead);
     left = make_infix(context_, op, left, parse_binary(parse_cast(), precedence + 1));
   }
   return left;
@@ -161,7 +163,10 @@ const Expr* Parser::parse_measure() {
   if (!at(TokenKind::l_paren) || !is_type_start(peek()))
     return measure(context_, location, what, parse_unary());
   const Location open = advance();
+  // The lengths of arrays in a type name are evaluated.
+  --context_.unevaluated_depth;
   const Type* type = parse_type_name();
+  ++context_.unevaluated_depth;
   expect(TokenKind::r_paren);
   if (!at(TokenKind::l_brace)) return measure(context_, location, what, type);
   return measure(context_, location, what, parse_postfix(parse_compound_literal(open, type)));

@@ -279,6 +279,7 @@ class Parser {
   bool has_peeked_ = false;
   bool has_reported_end_ = false;
   bool is_in_association_ = false;  // where a colon ends a type name, in _Generic
+  Location last_else_;              // of the `if` statement that ended last
   unsigned nesting_ = 0;
   unsigned open_braces_ = 0;
 

@@ -17,6 +17,7 @@ constexpr Error<> expression_outside_function{"statement expression not allowed 
 constexpr Warning<std::string_view> no_call{
     "ignored-attributes",
     "'{}' attribute is ignored because there exists no call expression inside the statement"};
+constexpr Warning<> dangling_else{"dangling-else", "add explicit braces to avoid dangling else"};
 constexpr Warning<> empty_body{"empty-body", "if statement has empty body"};
 
 }  // namespace
@@ -159,6 +160,7 @@ void Parser::parse_if() {
   const ScopedValue conditional_depth(context_.conditional_depth, context_.conditional_depth);
   auto* statement = context_.make_node<If>(token_.location);
   ScratchList<If::Arm> arms(arm_stack_);
+  Location first_else;
   for (;;) {
     advance();
     const Expr* test = parse_parenthesized(true);
@@ -167,14 +169,20 @@ void Parser::parse_if() {
         !Sources::is_from_macro(token_.location) && keyword_of(peek()) != Keyword::else_) {
       context_.report(token_.location, empty_body);
     }
+    const bool is_nested_if = at(Keyword::if_);
     const Stmt* body = parse_substatement();
     arms.add({test, body});
-    if (!accept(Keyword::else_)) break;
+    if (!accept(Keyword::else_)) {
+      if (is_nested_if && last_else_) context_.report(last_else_, dangling_else);
+      break;
+    }
+    if (arms.size() == 1) first_else = previous_.location;
     if (!at(Keyword::if_)) {
       statement->otherwise = parse_substatement();
       break;
     }
   }
+  last_else_ = first_else;
   statement->arms = context_.arena.copy(arms.items());
   context_.function->add(statement);
 }
@@ -184,8 +192,7 @@ void Parser::parse_switch() {
   const Location location = advance();
   const Expr* value = parse_parenthesized(false);
   const ScopedValue conditional_depth(
-      context_.conditional_depth,
-      context_.conditional_depth + may_be_constant(context_, value_of(context_, value)));
+      context_.conditional_depth, context_.conditional_depth + may_be_constant(context_, value));
   SwitchBuilder builder(context_, context_.function->jumps(), location, value);
   context_.function->add(builder.finish(parse_substatement()));
 }
