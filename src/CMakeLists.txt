@@ -46,8 +46,6 @@ target_compile_definitions(osmia_preprocess PRIVATE OSMIA_VERSION="${PROJECT_VER
 target_include_directories(osmia_driver PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(osmia_driver PRIVATE OSMIA_VERSION="${PROJECT_VERSION}"
                                                 OSMIA_HOST_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
-# Until every stage has its body, calling a missing one crashes.
-target_link_options(osmia_driver PUBLIC -Wl,--unresolved-symbols=ignore-all)
 
 add_executable(osmia cli/main.cpp)
 target_link_libraries(osmia PRIVATE osmia_driver)

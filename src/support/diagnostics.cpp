@@ -40,8 +40,8 @@ Diagnostics::Report Diagnostics::add_warning(Location at, std::string_view group
                                              std::string_view text, fmt::format_args args) {
   const WarningPolicy::Verdict verdict = policy_->judge(group, at);
   if (verdict.severity == Severity::ignored) return Report(nullptr);
-  return add(
-      {verdict.severity, at, fmt::vformat(text, args), format("-W{}", group), verdict.is_promoted});
+  return add({verdict.severity, at, fmt::vformat(text, args),
+              group.empty() ? "" : format("-W{}", group), verdict.is_promoted});
 }
 
 Diagnostics::Report Diagnostics::add_remark(Location at, RemarkKind kind, std::string_view pass,

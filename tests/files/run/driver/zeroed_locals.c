@@ -1,6 +1,6 @@
 // flags: -ftrivial-auto-var-init=zero
 // test: args=3 -> 0
-#include "run.h"
+#include "../run.h"
 
 PROGRAM(sum_of_fresh_locals) {
   int sum = 0;
