@@ -47,7 +47,9 @@ def xdp_tools(job: Job) -> str:
 
     def build(cc: Path) -> list[Path]:
         run("env", f"CLANG={cc}", f"LLC={LLVM}/llc", f"BPFTOOL={BPFTOOL}", "./configure", cwd=root)
-        job.make(root)
+        # Only the peer reads this. It refuses -S with -c under -Werror, and lacks <asm/types.h>.
+        job.make(root, "CCC_OVERRIDE_OPTIONS=#+-Wno-unused-command-line-argument "
+                       "+-idirafter/usr/include/x86_64-linux-gnu")
         return [path.with_suffix(".o") for path in root.glob("**/*.ll")]
 
     return _compare(job, build)

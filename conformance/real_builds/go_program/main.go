@@ -4,14 +4,19 @@ package main
 import (
 	"fmt"
 	"log"
+
+	"github.com/cilium/ebpf"
 )
 
 func main() {
+	spec, err := loadCounter()
+	check(err)
+	// Debian 12's loader cannot read a current kernel's BTF, so it relocates against the object's.
+	options := ebpf.CollectionOptions{Programs: ebpf.ProgramOptions{KernelTypes: spec.Types}}
 	var objects counterObjects
-	check(loadCounterObjects(&objects, nil))
+	check(spec.LoadAndAssign(&objects, &options))
 	var verdict uint32
 	for i := 0; i < 3; i++ {
-		var err error
 		verdict, _, err = objects.Count.Test(make([]byte, 64))
 		check(err)
 	}
