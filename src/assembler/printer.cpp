@@ -371,7 +371,9 @@ IdVector<SectionId, std::vector<SymbolId>> symbols_by_section(const object::Obje
   }
   for (std::vector<SymbolId>& symbols : result) {
     std::stable_sort(symbols.begin(), symbols.end(), [&](SymbolId a, SymbolId b) {
-      return object.symbols[a].value < object.symbols[b].value;
+      const Symbol& x = object.symbols[a];
+      const Symbol& y = object.symbols[b];
+      return std::pair(x.value, !x.is_temporary()) < std::pair(y.value, !y.is_temporary());
     });
   }
   return result;

@@ -16,10 +16,10 @@ int get(struct parameter* p) {
   struct never_reached local = {p->a};
   return local.a;
 }
-// CHECK: BTF_KIND_STRUCT(id = 1) root
+// CHECK: BTF_KIND_STRUCT{{.*}} parameter
+// CHECK: BTF_KIND_STRUCT{{.*}} root
 // CHECK: BTF_KIND_TYPE_TAG{{.*}} kptr
 // CHECK-NEXT: BTF_KIND_STRUCT{{.*}} tagged
 // CHECK: BTF_KIND_STRUCT{{.*}} needed_later
-// CHECK: BTF_KIND_STRUCT{{.*}} parameter
 // CHECK: BTF_KIND_FWD{{.*}} declared
 // CHECK-NOT: BTF_KIND_{{.*}} never_reached
