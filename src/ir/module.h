@@ -50,6 +50,8 @@ struct FunctionInfo {
   // From the attributes `error` and `warning`: reported if a call survives.
   std::string_view error_if_called;
   std::string_view warning_if_called;
+  // A whole error, for a call that survives although it cannot be made.
+  std::string_view call_problem;
 };
 
 // Eight bytes of initialized data that hold an address.

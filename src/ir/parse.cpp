@@ -186,6 +186,8 @@ class ModuleParser {
       symbol.function.error_if_called = context_.text();
     } else if (reader_.accept("warning")) {
       symbol.function.warning_if_called = context_.text();
+    } else if (reader_.accept("call_problem")) {
+      symbol.function.call_problem = context_.text();
     } else if (reader_.accept("alias")) {
       reader_.expect("@");
       symbol.alias_of = context_.symbol();

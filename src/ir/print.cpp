@@ -150,6 +150,7 @@ void Printer::print_symbol(SymbolId id) {
   for (const std::string_view tag : entry.decl_tags) write_text("tag", tag);
   write_text("error", entry.function.error_if_called);
   write_text("warning", entry.function.warning_if_called);
+  write_text("call_problem", entry.function.call_problem);
   if (entry.alias_of) write(" alias {}", symbol(entry.alias_of));
   print_contents(entry.variable);
   if (entry.function.body) {

@@ -100,12 +100,16 @@ Scalar BodyLowering::call_library(const syntax::BuiltinCall& call, LibraryFuncti
     signature.parameters.push_back({.type = type});
   }
   const syntax::Function* own = call.library_function;
-  const std::string spare_name = format("__builtin_{}", name);
-  const bool is_usable = own && own->type->function()->parameters().size() == call.arguments.size();
-  const ir::SymbolId symbol = is_usable
-                                  ? symbols_.referenced(*own)
-                                  : symbols_.runtime(own && own->is_defined ? spare_name : name,
-                                                     std::move(signature), call.location);
+  const types::FunctionType* declared = own ? own->type->function() : nullptr;
+  ir::SymbolId symbol;
+  if (own && (declared->parameters().size() == call.arguments.size() ||
+              (!declared->has_prototype() && !own->is_defined))) {
+    symbol = symbols_.referenced(*own);
+  } else {
+    symbol = symbols_.runtime(format("__builtin_{}", name), std::move(signature), call.location);
+    symbols_[symbol].function.call_problem = environment_.arena.copy_text(format(
+        "this call to '{}' cannot be worked out at compile time, and BPF has no C library", name));
+  }
   symbols_[symbol].function.library = library;
   return {emit_call(function_.address_of(symbol), std::move(emitted), register_type(call.type))};
 }

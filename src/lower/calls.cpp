@@ -58,10 +58,6 @@ Scalar BodyLowering::lower_call(const syntax::Call& call, const Place* result) {
   if (function && function->body) {
     match_definition(symbols_[symbols_.declare(*function)].function.signature, function_,
                      emitted.arguments);
-  } else if (function) {
-    if (const auto problem = linkage_problem(*function, environment_.target)) {
-      builder_.unsupported(environment_.arena.copy_text(*problem));
-    }
   }
 
   const unsigned count = hidden ? 0 : register_count(type);

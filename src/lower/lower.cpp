@@ -9,7 +9,7 @@
 namespace osmia::lower {
 namespace {
 
-constexpr Error<std::string> unlinkable_signature{"{}"};
+constexpr Error<std::string_view> unlinkable_signature{"{}"};
 
 bool is_root(const syntax::Declaration& definition) {
   if (const auto* variable = definition.as<syntax::Variable>(); variable && variable->owner) {
@@ -62,10 +62,11 @@ class UnitLowering {
     if (const auto* variable = definition.as<syntax::Variable>()) return symbols_.define(*variable);
     const auto& function = definition.to<syntax::Function>();
     if (!function.body) return;
-    if (!function.is_inline_only) {
-      if (const auto problem = linkage_problem(function, environment_.target)) {
-        environment_.diagnostics.report(function.location, unlinkable_signature, *problem);
-      }
+    // As in clang, a large parameter is refused only at a call that is not inlined.
+    const std::string_view problem = symbols_[id].function.call_problem;
+    if (!problem.empty() && !function.is_inline_only && !environment_.target.has_extended_calls &&
+        is_returned_by_pointer(function.type->function()->result(), environment_.target)) {
+      environment_.diagnostics.report(function.location, unlinkable_signature, problem);
     }
     environment_.diagnostics.check_budget();
     auto body = std::make_unique<ir::Function>();

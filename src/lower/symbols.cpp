@@ -144,9 +144,8 @@ void Symbols::describe_function(const syntax::Function& function, ir::FunctionIn
   info.is_inline_only = function.is_inline_only;
   info.error_if_called = message_of(function.rare->error_message);
   info.warning_if_called = message_of(function.rare->warning_message);
-  if (!function.is_inline_only) return;
   if (const auto problem = linkage_problem(function, environment_.target)) {
-    info.error_if_called = environment_.arena.copy_text(*problem);
+    info.call_problem = environment_.arena.copy_text(*problem);
   }
 }
 

@@ -12,8 +12,6 @@ constexpr Error<Name, std::string_view> forbidden_call{
     "call to '{}' declared with 'error' attribute: {}"};
 constexpr Warning<Name, std::string_view> discouraged_call{
     "attribute-warning", "call to '{}' declared with 'warning' attribute: {}"};
-constexpr Error<Name> library_call{
-    "this call to '{}' cannot be worked out at compile time, and BPF has no C library"};
 constexpr Error<std::string_view, std::size_t> too_many_arguments{
     "too many arguments: {} needs {} registers, and BPF has 5; make the function static, or use "
     "-mextended-calls if the kernel takes arguments on the stack"};
@@ -34,8 +32,8 @@ void report_call(Context& context, const ir::Function& function, const ir::Instr
   } else if (!callee.function.warning_if_called.empty()) {
     diagnostics.report(call.location, discouraged_call, callee.name,
                        callee.function.warning_if_called);
-  } else if (callee.function.library != ir::LibraryFunction::none && !is_defined) {
-    diagnostics.report(call.location, library_call, callee.name);
+  } else if (!callee.function.call_problem.empty()) {
+    diagnostics.report(call.location, not_supported, callee.function.call_problem);
   }
 }
 

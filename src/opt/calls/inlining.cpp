@@ -170,6 +170,7 @@ void summarize(Context& context, ir::SymbolId id) {
 
   const bool is_visible = symbol.linkage != ir::Linkage::internal;
   if (symbol.function.is_inline_only) summary.needs_caller = "it has no other definition";
+  if (!symbol.function.call_problem.empty()) summary.needs_caller = "it cannot be called";
   if (!symbol.section.empty() && symbol.section != ".text") {
     summary.needs_caller = "loaders link only calls into .text";
   }

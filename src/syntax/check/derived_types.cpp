@@ -8,6 +8,8 @@ namespace osmia::syntax {
 namespace {
 
 constexpr Error<TypeName> length_not_integer{"size of array has non-integer type {}"};
+constexpr Error<> length_with_effects{
+    "side effects in the length of an array parameter are not supported"};
 constexpr Error<> negative_length{"array has a negative size"};
 constexpr Error<> array_too_large{"array is too large"};
 constexpr Error<> variable_length_at_file_scope{
@@ -37,7 +39,9 @@ ArrayLength array_length(Context& context, const Expr* length) {
     return {Kind::invalid};
   }
   const auto value = evaluate_integer(*length, context.target, Folding::required);
-  if (!value) {
+  if (!value && context.is_in_prototype && length->has_side_effects) {
+    context.report(length->location, length_with_effects);
+  } else if (!value) {
     if (context.function || context.is_in_prototype) return {Kind::variable, 0, length};
     context.report(length->location, variable_length_at_file_scope);
   } else if (is_negative(*value, length->type)) {

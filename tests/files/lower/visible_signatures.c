@@ -2,15 +2,8 @@
 // RUN[plain]: --emit=lowered-ir
 // RUN[extended]: --emit=lowered-ir -mextended-calls
 struct pair { long first, second; };
-struct large { long words[4]; };
 
 struct pair make(long x) {  // expected-error[plain] {{'make' is not static, so it cannot return}}
   return (struct pair){x, x};
 }
 // CHECK[extended]: return.i64 %{{[0-9]+}}, %{{[0-9]+}}
-
-#ifndef __BPF_FEATURE_STACK_ARGUMENT
-long take(struct large large) {  // expected-error[plain] {{of more than 16 bytes, by value}}
-  return large.words[0];
-}
-#endif
