@@ -32,6 +32,11 @@ Word cut(Word word, ir::Type type, uint64_t width, bool is_signed) {
   return is_signed ? (word << surplus).shift_right(true, surplus) : word & low_bits(width);
 }
 
+// A field of a 128-bit type is never relocated, so its value only has to exist.
+Scalar from_word(Builder& builder, const Type* type, Value word) {
+  return {normalize(builder, type, word), is_wide(type) ? word : Value()};
+}
+
 constexpr std::string_view spans_words =
     "this bit-field cannot be relocated: it does not lie within one aligned 64-bit word";
 
@@ -155,32 +160,28 @@ Value Memory::load_relocated_bits(const Place& place) {
   return at_top.shift_right(place.type->is_signed(), relocated(place, CoreKind::field_right_shift));
 }
 
-void Memory::store_relocated_bits(const Place& place, Value value) {
-  if (!Chains::fits_one_word(place)) {
-    builder_.unsupported(spans_words);
-    return;
-  }
+Value Memory::store_relocated_bits(const Place& place, Value value) {
+  if (!Chains::fits_one_word(place)) return builder_.unsupported(spans_words);
   const Value left = relocated(place, CoreKind::field_left_shift);
   const Value right = relocated(place, CoreKind::field_right_shift);
   const bool is_narrow = place.type->size() <= 4;
   const Word given(builder_, i64,
                    is_narrow ? builder_.extend(place.type->is_signed(), i64, value, 4) : value);
-  const Word field = (given << right) >> left;
+  const Word at_top = given << right;
+  const Word field = at_top >> left;
   const Word others = ~((given.constant(UINT64_MAX) << right) >> left);
   for_unit_size(place, [&](const Place& at, unsigned size) {
     const Word old(builder_, i64, load_word(at, 0, size, i64));
     store_word(at, 0, size, i64, (old & others) | field);
     return builder_.function().undefined();
   });
+  return at_top.shift_right(place.type->is_signed(), right);
 }
 
 Scalar Memory::load_bit_field(const Place& place) {
   const bool is_signed = place.type->is_signed();
   const unsigned width = place.member->bit_width;
-  if (place.chain) {
-    const Value value = load_relocated_bits(place);
-    return {normalize(builder_, place.type, value), is_wide(place.type) ? value : Value()};
-  }
+  if (place.chain) return from_word(builder_, place.type, load_relocated_bits(place));
   Value low = load_bits(place, half_of(place, false, false), is_signed);
   if (place.type->size() <= 4) return {low};
   if (width <= 32) low = builder_.extend(is_signed, i64, low, 4);
@@ -195,12 +196,9 @@ Scalar Memory::load_bit_field(const Place& place) {
 Scalar Memory::store_bit_field(const Place& place, Scalar value) {
   const bool is_signed = place.type->is_signed();
   const unsigned width = place.member->bit_width;
-  if (place.chain) {
-    store_relocated_bits(place, value.low);
-  } else {
-    store_bits(place, half_of(place, false, true), value.low);
-    if (width > 64) store_bits(place, half_of(place, true, true), value.high);
-  }
+  if (place.chain) return from_word(builder_, place.type, store_relocated_bits(place, value.low));
+  store_bits(place, half_of(place, false, true), value.low);
+  if (width > 64) store_bits(place, half_of(place, true, true), value.high);
   if (width > 64) return {value.low, cut({builder_, i64, value.high}, i64, width - 64, is_signed)};
   const ir::Type type = register_type(place.type);
   const Word low = cut({builder_, type, value.low}, type, width, is_signed);

@@ -85,7 +85,8 @@ Scalar BodyLowering::lower_memory_builtin(const syntax::BuiltinCall& call) {
                                       address_space_of(call.type->pointee()))};
 }
 
-// The optimizer folds or expands the call. Where it cannot, the program's own function serves.
+// The optimizer folds or expands the call, unless that takes a loop and the program declares the
+// function itself.
 Scalar BodyLowering::call_library(const syntax::BuiltinCall& call, LibraryFunction library,
                                   std::string_view name) {
   ir::Call emitted;
@@ -99,16 +100,12 @@ Scalar BodyLowering::call_library(const syntax::BuiltinCall& call, LibraryFuncti
     emitted.arguments.push_back({value, register_type(type)});
     signature.parameters.push_back({.type = type});
   }
-  const syntax::Function* own = call.library_function;
-  const types::FunctionType* declared = own ? own->type->function() : nullptr;
   ir::SymbolId symbol;
-  if (own && (declared->parameters().size() == call.arguments.size() ||
-              (!declared->has_prototype() && !own->is_defined))) {
-    symbol = symbols_.referenced(*own);
+  if (call.library_function) {
+    symbol = symbols_.referenced(*call.library_function);
   } else {
     symbol = symbols_.runtime(format("__builtin_{}", name), std::move(signature), call.location);
-    symbols_[symbol].function.call_problem = environment_.arena.copy_text(format(
-        "this call to '{}' cannot be worked out at compile time, and BPF has no C library", name));
+    symbols_[symbol].function.call_problem = "BPF has no C library";
   }
   symbols_[symbol].function.library = library;
   return {emit_call(function_.address_of(symbol), std::move(emitted), register_type(call.type))};

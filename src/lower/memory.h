@@ -57,7 +57,7 @@ class Memory {
   template <class Visit>
   Value for_unit_size(const Place& place, Visit visit);
   Value load_relocated_bits(const Place& place);
-  void store_relocated_bits(const Place& place, Value value);
+  Value store_relocated_bits(const Place& place, Value value);
 
   Builder& builder_;
   Chains& chains_;

@@ -68,8 +68,9 @@ def random_record(writer: Writer, most_members: int, inner: Record | None = None
 
 def rearranged(writer: Writer, record: Record) -> Record:
     """As another kernel might define it: reordered, with more members and other widths."""
-    members = [replace(member, bits=writer.random.randint(1, width_of(member.type)))
-               if member.bits and isinstance(member.type, str) else member
+    # A field stays on its side of 32 bits, which decides the type that it is promoted to.
+    members = [replace(member, bits=writer.random.randint(1, min(width_of(member.type), 31)))
+               if 0 < member.bits < 32 and isinstance(member.type, str) else member
                for member in record.members]
     members += random_record(writer, 3).members
     writer.random.shuffle(members)

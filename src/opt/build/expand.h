@@ -16,7 +16,7 @@ void expand_transfer(Builder& builder, const ir::Instruction& transfer);
 // A comparison as 0 or 1. The verifier walks both ways of a branch, so a mere number gets none.
 ir::Value expand_truth_value(Builder& builder, const ir::Instruction& compare, bool is_number);
 // None if the call has to stay.
-ir::Value expand_library_call(Builder& builder, ir::LibraryFunction callee,
+ir::Value expand_library_call(Builder& builder, const ir::FunctionInfo& callee,
                               std::span<const ir::Argument> arguments);
 
 }  // namespace osmia::opt

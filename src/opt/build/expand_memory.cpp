@@ -146,22 +146,6 @@ void Transfer::expand(bool is_backward) {
   if (!is_backward) move_rest();
 }
 
-// The most bytes that a call compares; UINT64_MAX if that is unknown, or it is no comparison.
-uint64_t bytes_compared(Builder& builder, ir::LibraryFunction callee,
-                        std::span<const ir::Argument> arguments) {
-  using enum ir::LibraryFunction;
-  const std::size_t count = callee == strcmp ? 2 : 3;
-  if (callee == none || callee == strlen || arguments.size() != count) return UINT64_MAX;
-  uint64_t most = UINT64_MAX;
-  if (count == 3) most = builder.constant_of(arguments[2].value).value_or(most);
-  for (std::size_t side = 0; side < 2 && callee != memcmp; ++side) {
-    if (const Value length = fold_library_call(builder, strlen, arguments.subspan(side, 1))) {
-      most = std::min(most, *builder.constant_of(length) + 1);
-    }
-  }
-  return most;
-}
-
 }  // namespace
 
 Value expand_load(Builder& builder, ir::Instruction load) {
@@ -204,39 +188,6 @@ void expand_transfer(Builder& builder, const ir::Instruction& transfer) {
     end.path = builder.suspend();
   }
   builder.join(ends, {});
-}
-
-// Compares byte by byte, and leaves at the first difference.
-Value expand_library_call(Builder& builder, ir::LibraryFunction callee,
-                          std::span<const ir::Argument> arguments) {
-  const uint64_t length = bytes_compared(builder, callee, arguments);
-  if (length > 1024) return {};
-
-  std::vector<Arrival> ends;
-  const auto leave_if = [&](Condition condition, Value tested, Value result) {
-    Comparison test{condition, Type::i64, tested, builder.constant(0)};
-    const std::optional<bool> outcome = builder.decide(test);
-    if (outcome == true) ends.push_back({builder.suspend(), {result}});
-    if (outcome) return;
-    auto [holds, fails] = builder.fork(test);
-    ends.push_back({std::move(holds), {result}});
-    builder.resume(std::move(fails));
-  };
-  for (uint64_t offset = 0; builder.is_open(); ++offset) {
-    const Value a = builder.load(access(Op::load, arguments[0].value, offset, 1));
-    const Value b = builder.load(access(Op::load, arguments[1].value, offset, 1));
-    const Value difference = builder.binary(Op::sub, Type::i64, a, b);
-    if (offset + 1 >= length) {
-      ends.push_back({builder.suspend(), {difference}});
-      break;
-    }
-    leave_if(Condition::not_equal, difference, difference);
-    if (callee != ir::LibraryFunction::memcmp && builder.is_open()) {
-      leave_if(Condition::equal, builder.constant_of(a) ? a : b, difference);
-    }
-  }
-  const Type type = Type::i32;
-  return builder.join(ends, {&type, 1})[0];
 }
 
 }  // namespace osmia::opt

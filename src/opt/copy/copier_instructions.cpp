@@ -106,10 +106,11 @@ Value Copier::copy_call(ir::Instruction instruction) {
 
   if (const ir::Instruction address = builder_[instruction.a]; address.op == Op::symbol_address) {
     const ir::SymbolId callee = address.symbol();
-    const ir::LibraryFunction library = builder_.context().module[callee].function.library;
-    if (const Value folded = fold_library_call(builder_, library, call.arguments)) return folded;
+    const ir::FunctionInfo& info = builder_.context().module[callee].function;
+    if (const Value folded = fold_library_call(builder_, info.library, call.arguments))
+      return folded;
     if (round_.uses && !builder_.context().module[callee].is_defined) {
-      if (const Value expanded = expand_library_call(builder_, library, call.arguments)) {
+      if (const Value expanded = expand_library_call(builder_, info, call.arguments)) {
         return expanded;
       }
     }

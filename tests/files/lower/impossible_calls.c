@@ -13,7 +13,3 @@ long fine(struct large* p, char* text) {
 long too_large(struct large* p) {
   return elsewhere(*p);  // expected-error {{of more than 16 bytes, by value}}
 }
-
-long undeclared(char* text) {
-  return __builtin_strlen(text);  // expected-error {{BPF has no C library}}
-}

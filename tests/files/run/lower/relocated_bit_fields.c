@@ -5,6 +5,7 @@
 // test: call=read_no_longer_bits args=0xbeef -> 0xbeef
 // test: call=write_moved args=-1,0x5a -> 0xfffff5af
 // test: call=increment_signed args=0x0000700000000000 -> 0x8000
+// test: call=assigned_value args=0x15a -> 0x5a
 #include "../run.h"
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
@@ -28,6 +29,8 @@ PROGRAM(write_moved) {
   holding(args[0])->kind = args[1];
   return word >> 32;
 }
+
+PROGRAM(assigned_value) { return holding(0)->kind = args[0]; }
 
 PROGRAM(increment_signed) {
   holding(args[0])->delta++;
