@@ -330,6 +330,8 @@ constexpr Option options[] = {
   {"-finline-functions", toggle, [](Invocation& i, Value v) { i.optimizer.inlines_unasked = is_on(v); }},
   {"-funroll-loops", toggle, [](Invocation& i, Value v) { i.optimizer.unrolls_unasked = is_on(v); },
    "", "Unroll where it pays (the default)"},
+  {"-fwrapv", toggle, [](Invocation& i, Value v) { i.optimizer.signed_sums_wrap = is_on(v); }},
+  {"-fstrict-overflow", toggle, [](Invocation& i, Value v) { i.optimizer.signed_sums_wrap = !is_on(v); }},
   {"-g", flag, keep_btf, "", "Emit BTF and CO-RE relocations (the default)"},
   {"-g0", flag, [](Invocation& i, Value) { i.has_btf = false; }, "", "Emit neither"},
   {"-g1", flag, keep_btf},
@@ -423,7 +425,7 @@ constexpr std::string_view harmless_flags =
     "-fstrict-flex-arrays= -fpic -fPIC -fpie -fPIE -fplt -fsemantic-interposition -fident "
     "-faddrsig "
     "-flto -flto= -ffat-lto-objects -fexceptions -funwind-tables -fasynchronous-unwind-tables "
-    "-fstrict-aliasing -fstrict-overflow -fwrapv -fwrapv-pointer -fdelete-null-pointer-checks "
+    "-fstrict-aliasing -fwrapv-pointer -fdelete-null-pointer-checks "
     "-fjump-tables -fvectorize -fslp-vectorize -ftree-vectorize -foptimize-sibling-calls "
     "-fmerge-constants -fmerge-all-constants -fmath-errno -ffunction-sections -fno-data-sections "
     "-fno-common -fno-builtin- -fno-sanitize= -fasm -fgnu-keywords -fdollars-in-identifiers "

@@ -143,6 +143,8 @@ struct Flags {
   bool no_merge : 1 = false;
   // A store that no verifier objects to, or learns less from, if its operand is an immediate.
   bool allows_immediate : 1 = false;
+  // A signed sum or difference. If it overflows, comparisons of it may go either way.
+  bool is_signed_sum : 1 = false;
 
   bool operator==(const Flags&) const = default;
 };

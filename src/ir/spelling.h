@@ -77,6 +77,7 @@ void update_flags(Flags& flags, Visit visit) {
   flags.may_overlap = visit("may_overlap", flags.may_overlap);
   flags.no_merge = visit("no_merge", flags.no_merge);
   flags.allows_immediate = visit("allows_immediate", flags.allows_immediate);
+  flags.is_signed_sum = visit("signed", flags.is_signed_sum);
 }
 
 // Calls `visit(word, flag)` with a reference to each flag of a symbol.

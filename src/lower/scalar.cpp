@@ -172,7 +172,10 @@ Scalar arithmetic(Builder& builder, BinaryOp op, const Type* type, Scalar left, 
   }
   const Op operation = integer_op(op, type->is_signed());
   if (is_wide(type)) return wide_binary(builder, operation, left, right);
-  return {builder.binary(operation, register_type(type), left.low, right.low)};
+  const Value result = builder.binary(operation, register_type(type), left.low, right.low);
+  builder.function()[result].flags.is_signed_sum =
+      type->is_signed() && (operation == Op::add || operation == Op::sub);
+  return {result};
 }
 
 Test compare(Builder& builder, BinaryOp op, const Type* type, Scalar left, Scalar right) {

@@ -13,15 +13,18 @@ struct Source;
 struct Summary {
   // A variable whose initializer is its value for good.
   bool is_constant = false;
+  // A table that is indexed only for the verifier to check, or to read numbers.
+  bool is_probed = false;
   // A function whose address is used other than to call it.
   bool is_address_taken = false;
   uint32_t call_sites = 0;
 
   // The rest is set once a function has been simplified, which makes it fit to be inlined.
-  std::shared_ptr<const Source> source;
-  uint32_t size = 0;        // roughly, in machine instructions
-  uint32_t frame_size = 0;  // roughly, in bytes
-  uint32_t chain_size = 0;  // with the frames of its deepest chain of calls
+  bool is_simplified = false;
+  std::shared_ptr<const Source> source;  // while inlining goes on
+  uint32_t size = 0;                     // roughly, in machine instructions
+  uint32_t frame_size = 0;               // roughly, in bytes
+  uint32_t chain_size = 0;               // with the frames of its deepest chain of calls
   uint32_t chain_depth = 0;
   // Why it cannot stand as a function of its own, if it cannot.
   std::string_view needs_caller;

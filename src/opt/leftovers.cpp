@@ -16,6 +16,12 @@ constexpr Error<std::string_view, std::size_t> too_many_arguments{
     "too many arguments: {} needs {} registers, and BPF has 5; make the function static, or use "
     "-mextended-calls if the kernel takes arguments on the stack"};
 
+constexpr Warning<Name> unrelocated_address{
+    "bpf-unrelocated-pointer",
+    "'{}' is initialized with an address, which loaders leave invalid; make it const and index it "
+    "directly, or assign the address at run time"};
+constexpr Note<> address_stored{"the address is stored here"};
+
 void report_call(Context& context, const ir::Function& function, const ir::Instruction& call) {
   Diagnostics& diagnostics = context.diagnostics;
   const std::size_t count = function.call(call).arguments.size();
@@ -62,11 +68,37 @@ void report_function(Context& context, const ir::Symbol& symbol) {
   }
 }
 
+// Loaders relocate only the addresses in map definitions and struct_ops.
+void report_stored_addresses(Context& context, const ir::Function& function,
+                             IdVector<ir::SymbolId, uint8_t>& is_reported) {
+  for (const ir::BlockId block : function.blocks.ids()) {
+    for (const ir::Value value : function[block].instructions) {
+      const ir::Instruction& instruction = function[value];
+      for_each_operand(function, instruction, [&](ir::Value operand) {
+        if (function[operand].op != Op::symbol_address) return;
+        const ir::SymbolId id = function[operand].symbol();
+        const ir::Symbol& symbol = context.module[id];
+        const bool is_probe = context.summaries[id].is_probed && instruction.op == Op::add;
+        if (symbol.variable.addresses.empty() || symbol.section == ".maps" ||
+            symbol.section.find(".struct_ops") != std::string_view::npos || is_probe ||
+            std::exchange(is_reported[id], 1)) {
+          return;
+        }
+        context.diagnostics.report(instruction.location, unrelocated_address, symbol.name)
+            .note(symbol.variable.addresses[0].location, address_stored);
+      });
+    }
+  }
+}
+
 }  // namespace
 
 void report_leftovers(Context& context) {
+  IdVector<ir::SymbolId, uint8_t> is_reported(context.module.symbols.size());
   for (const ir::Symbol& symbol : context.module.symbols) {
-    if (symbol.is_live && symbol.function.body) report_function(context, symbol);
+    if (!symbol.is_live || !symbol.function.body) continue;
+    report_function(context, symbol);
+    report_stored_addresses(context, *symbol.function.body, is_reported);
   }
 }
 

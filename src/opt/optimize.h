@@ -20,6 +20,7 @@ struct Options {
   // -fno-inline: only `always_inline` functions, and those that cannot be called, are inlined.
   bool inlines_unasked = true;
   bool unrolls_unasked = true;
+  bool signed_sums_wrap = false;  // -fwrapv
   // A pass, or "all". The IR that it leaves is appended to `printed`.
   std::string_view print_after;
   std::string* printed = nullptr;

@@ -51,6 +51,7 @@ constexpr Group groups[] = {
     {"bool-conversions", off, ""},
     {"bool-operation", off, "most"},
     {"bpf-stack-chain", on, "", true},
+    {"bpf-unrelocated-pointer", on, "", true},
     {"braced-scalar-init", on, ""},
     {"builtin-macro-redefined", on, "pedantic-macros"},
     {"builtin-memcpy-chk-size", on, ""},

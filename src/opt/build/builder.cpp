@@ -33,7 +33,8 @@ Value Builder::add_entry_parameter(Type type) {
 
 Builder::Key Builder::key_of(const ir::Instruction& instruction) {
   const uint32_t kind = static_cast<uint32_t>(instruction.op) | width_of(instruction.type) << 8 |
-                        instruction.size << 16 | static_cast<uint32_t>(instruction.condition) << 24;
+                        instruction.size << 16 | instruction.flags.is_signed_sum << 23 |
+                        static_cast<uint32_t>(instruction.condition) << 24;
   const bool swaps = is_commutative(instruction.op) && instruction.b < instruction.a;
   return {kind, swaps ? instruction.b : instruction.a, swaps ? instruction.a : instruction.b,
           instruction.bits()};
@@ -117,7 +118,7 @@ bool Builder::is_stale(Value value) const {
          !knowledge_.is_pinned(value) && can_bypass(value);
 }
 
-Value Builder::number(const ir::Instruction& instruction) {
+Value Builder::number(ir::Instruction instruction) {
   static constexpr Range unknown;
   const Range known = facts::range_of(instruction, instruction.a ? range(instruction.a) : unknown,
                                       instruction.b ? range(instruction.b) : unknown);
@@ -127,6 +128,11 @@ Value Builder::number(const ir::Instruction& instruction) {
                           instruction.b ? true_bits(instruction.b) : 0,
                           instruction.b ? constant_of(instruction.b) : std::nullopt);
   if (bits == 0) return constant(0);
+  // The mark is kept only where it may be needed, since it keeps equal sums apart.
+  instruction.flags.is_signed_sum &=
+      !context_.options.signed_sums_wrap && instruction.op == Op::add &&
+      constant_of(instruction.b) &&
+      known.interval(instruction.type) == unknown.interval(instruction.type);
 
   Numbered& entry = numbered_[key_of(instruction)];
   if (entry.value && dominators_.dominates(entry.block, path_.block) && !is_stale(entry.value)) {
@@ -142,7 +148,15 @@ Value Builder::refresh(Value value) {
   const ir::Instruction& instruction = function_[value];
   if (is_floating(instruction.op) || knowledge_.is_pinned(value)) return value;
   if (const auto bits = range(value).constant()) return constant(*bits);
-  return facts::extends_low_half(instruction) && is_stale(value) ? add(instruction) : value;
+  const bool is_renewable = facts::extends_low_half(instruction) || instruction.flags.is_signed_sum;
+  return is_renewable && is_stale(value) ? add(instruction) : value;
+}
+
+bool Builder::hides_bound(Value value) const {
+  const ir::Instruction& sum = function_[value];
+  if (!sum.flags.is_signed_sum || !can_bypass(value)) return false;
+  const facts::Interval all = Range().interval(sum.type);
+  return range(value).interval(sum.type) == all && range(sum.a).interval(sum.type) != all;
 }
 
 Value Builder::low_half(Value value) {

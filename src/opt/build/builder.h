@@ -98,6 +98,9 @@ class Builder {
   }
   // Whether a rewrite may use the operands of this value in its place, and lose no check.
   bool can_bypass(ir::Value value) const { return !knowledge_.is_bounded(value, path_.block); }
+  // Whether the value is a signed `x + c` of which the verifier knows nothing, since x is bounded
+  // on one side only and the sum might overflow on the other.
+  bool hides_bound(ir::Value value) const;
   // The same instruction, if a checked pointer was made from it.
   ir::Value find_pinned(const ir::Instruction& instruction) const;
   const facts::Knowledge& knowledge() const { return knowledge_; }
@@ -163,7 +166,7 @@ class Builder {
   static Key key_of(const ir::Instruction& instruction);
   ir::Value define(const ir::Instruction& instruction, const Range& range, uint64_t true_bits);
   ir::Value add_floating(const ir::Instruction& instruction);
-  ir::Value number(const ir::Instruction& instruction);
+  ir::Value number(ir::Instruction instruction);
   bool is_stale(ir::Value value) const;
 
   Path start_block(ir::BlockId dominator);

@@ -66,7 +66,14 @@ Value rewrite_pointer_sum(Builder& builder, const ir::Instruction& instruction) 
 Value rewrite_difference(Builder& builder, const ir::Instruction& instruction) {
   const auto& [a, b] = std::pair(instruction.a, instruction.b);
   const Type type = instruction.type;
-  if (const auto amount = builder.constant_of(b)) return builder.binary(Op::add, type, a, -*amount);
+  if (const auto amount = builder.constant_of(b)) {
+    const bool is_negatable = (*amount << (64 - width_of(type))) != uint64_t{1} << 63;
+    return builder.add({.op = Op::add,
+                        .type = type,
+                        .flags = is_negatable ? instruction.flags : ir::Flags(),
+                        .a = a,
+                        .b = builder.constant(-*amount)});
+  }
   if (a == b) return builder.constant(0);
 
   const ir::Instruction sum = builder[a];

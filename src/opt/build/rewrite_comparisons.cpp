@@ -112,6 +112,21 @@ bool look_through(Builder& builder, Comparison& comparison, uint64_t limit) {
   return false;
 }
 
+// Compares x in place of `x + c`, which is then worked out anew from the checked x.
+bool move_offset(Builder& builder, Comparison& comparison, uint64_t limit) {
+  const ir::Instruction sum = builder[comparison.a];
+  if (!is_signed(comparison.condition) || sum.type != comparison.type ||
+      !builder.hides_bound(comparison.a)) {
+    return false;
+  }
+  const int64_t bound = sign_extend(limit, width_of(sum.type));
+  const int64_t offset = sign_extend(*builder.constant_of(sum.b), width_of(sum.type));
+  if (!fits_signed(bound, 30) || !fits_signed(offset, 30)) return false;
+  comparison.a = sum.a;
+  comparison.b = builder.constant(bound - offset);
+  return true;
+}
+
 }  // namespace
 
 std::optional<bool> rewrite(Builder& builder, Comparison& comparison) {
@@ -137,6 +152,7 @@ std::optional<bool> rewrite(Builder& builder, Comparison& comparison) {
         look_through(builder, comparison, *limit & low_bits(width_of(type)))) {
       continue;
     }
+    if (limit && move_offset(builder, comparison, *limit)) continue;
     if (type == Type::i32 && !builder.target().has_jump32()) {
       widen(builder, comparison);
     } else if (!(limit && type == Type::i64 && builder.target().has_jump32() &&

@@ -83,7 +83,7 @@ Verdict judge(const Builder& builder, const CallSite& site) {
   const Summary& summary = context.summaries[site.callee];
   const Inlining inlining =
       site.call.is_always_inline ? Inlining::always : callee.function.inlining;
-  if (!summary.source || site.callee == site.round.function) return {false, "it is recursive"};
+  if (!summary.is_simplified) return {false, "it is recursive"};
   if (callee.linkage == ir::Linkage::weak && inlining != Inlining::always) {
     return {false, "it is weak"};
   }
@@ -132,7 +132,7 @@ bool should_inline(Builder& builder, const CallSite& site) {
     if (!inlines) context.diagnostics.report(location, not_inlined, callee.name, caller, reason);
     return false;
   }
-  if (!inlines) return false;
+  if (!inlines || !context.summaries[site.callee].source) return false;
   if (builder.function().values.size() > max_function_values) {
     throw Fatal(location, format("inlining '{}' makes '{}' far larger than any program can be",
                                  callee.name, caller));
@@ -145,6 +145,7 @@ void summarize(Context& context, ir::SymbolId id) {
   const ir::Symbol& symbol = context.module[id];
   const ir::Function& function = *symbol.function.body;
   Summary& summary = context.summaries[id];
+  summary.is_simplified = true;
   summary.frame_size = estimate_frame(function);
   if (summary.call_sites == 0 && !summary.is_address_taken) return;
 

@@ -71,12 +71,14 @@ class Copier {
 
   // Threading (copier_threading.cpp).
   void copy_block(ir::BlockId block);
+  bool calls_differ(ir::BlockId block, std::span<const Entry> entries);
   Way foresee(ir::BlockId block, const Entry& entry);
   ir::Value copy_on(const Entry& entry, ir::BlockId block, ir::Value value);
 
   // Loops (copier_loops.cpp).
   void copy_loop(ir::LoopId loop);
   void keep_loop(ir::LoopId loop, std::vector<ir::Value> initial);
+  void test_before_loop(ir::LoopId loop, std::vector<ir::Value>& initial);
   void forget_loop_writes(ir::LoopId loop);
   void forget_through(ir::LoopId loop, ir::Value pointer);
 
@@ -87,6 +89,7 @@ class Copier {
   ir::Value copy_slot(ir::SlotId slot);
   ir::ScopeId copy_scope(ir::ScopeId scope);
   ir::Value copy_instruction(ir::Value value);
+  ir::Value copy_load(const ir::Instruction& load);
   ir::Value copy_pure(ir::Value value, ir::Instruction instruction);
   ir::Value copy_call(ir::Instruction instruction);
   ir::Value inline_call(ir::SymbolId callee, const ir::Call& call, const ir::Instruction& original);

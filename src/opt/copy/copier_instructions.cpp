@@ -59,7 +59,7 @@ Value Copier::copy_instruction(Value value) {
 
   const bool expands = round_.uses != nullptr;
   switch (instruction.op) {
-    case Op::load: return expands ? expand_load(builder_, instruction) : builder_.load(instruction);
+    case Op::load: return copy_load(instruction);
     case Op::store:
       expands ? expand_store(builder_, instruction) : builder_.store(instruction);
       break;
@@ -78,6 +78,19 @@ Value Copier::copy_instruction(Value value) {
     default: return builder_.append_effect(instruction);
   }
   return {};
+}
+
+Value Copier::copy_load(const ir::Instruction& load) {
+  // Until inlining is over, the index may still become constant.
+  if (reads_address_table(builder_, load)) {
+    round_.has_open_constants = true;
+    if (const Value entry =
+            round_.settles_constants ? choose_from_table(builder_, load) : Value()) {
+      round_.reshaped = true;
+      return entry;
+    }
+  }
+  return round_.uses ? expand_load(builder_, load) : builder_.load(load);
 }
 
 Value Copier::copy_pure(Value value, ir::Instruction instruction) {
@@ -131,6 +144,7 @@ Value Copier::copy_call(ir::Instruction instruction) {
 Value Copier::inline_call(ir::SymbolId callee, const ir::Call& call,
                           const ir::Instruction& original) {
   round_.reshaped = true;
+  builder_.context().diagnostics.check_budget();
   const Source& body = *builder_.context().summaries[callee].source;
   std::vector<Value> arguments;
   for (const ir::Argument& argument : call.arguments) arguments.push_back(argument.value);

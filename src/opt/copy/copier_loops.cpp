@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "facts/callee.h"
 #include "opt/copy/copier.h"
 #include "opt/copy/induction.h"
@@ -19,11 +21,18 @@ void Copier::copy_loop(LoopId loop) {
   };
   std::vector<Value> values = take_entries();
   const uint32_t copies = copies_to_unroll(*this, loop, values);
-  if (copies == 0) return keep_loop(loop, std::move(values));
+  const auto hides_bound = [&](Value value) { return builder_.hides_bound(value); };
+  const bool tests_first = std::any_of(values.begin(), values.end(), hides_bound);
+  if (copies == 0 && !tests_first) return keep_loop(loop, std::move(values));
 
-  round_.reshaped = true;
   const uint32_t outer_end = std::exchange(unrolled_end_, shape.end);
-  for (uint32_t count = 1;; ++count) {
+  if (copies == 0) {
+    test_before_loop(loop, values);
+    keep_loop(loop, std::move(values));
+  }
+  round_.reshaped |= copies > 0;
+  for (uint32_t count = 1; count <= copies; ++count) {
+    builder_.context().diagnostics.check_budget();
     for (std::size_t index = 0; index < values.size(); ++index) {
       copies_[function_[header].parameters[index]] = values[index];
     }
@@ -32,12 +41,37 @@ void Copier::copy_loop(LoopId loop) {
     if (entries_[header].empty()) break;
     values = take_entries();
     // Should the forecast be wrong, what is left stays a loop.
-    if (count == copies) {
-      keep_loop(loop, std::move(values));
-      break;
-    }
+    if (count == copies) keep_loop(loop, values);
   }
   unrolled_end_ = outer_end;
+}
+
+// In `for (i = n - 1; i >= 0; i--)`, the first test is made on n, and i is worked out after it.
+void Copier::test_before_loop(LoopId loop, std::vector<Value>& initial) {
+  const BlockId id = source_.loops[loop].header;
+  const ir::Block& header = function_[id];
+  const ir::Instruction& branch = function_[header.instructions[0]];
+  if (branch.op != Op::branch) return;
+  const bool stays = source_.loops.contains(loop, header.successors[0].target);
+  if (stays == source_.loops.contains(loop, header.successors[1].target)) return;
+
+  for (std::size_t index = 0; index < initial.size(); ++index) {
+    copies_[header.parameters[index]] = initial[index];
+  }
+  Comparison test{stays ? branch.condition : inverse(branch.condition), branch.type, use(branch.a),
+                  use(branch.b)};
+  const bool is_hidden = builder_.hides_bound(test.a);
+  if (!is_hidden || builder_.decide(test) || builder_.hides_bound(test.a)) return;
+
+  builder_.set_location(branch.location);
+  auto [enters, skips] = builder_.fork(test);
+  const Bindings outer = bindings_;
+  builder_.resume(std::move(skips));
+  bind_escaping_values(id, false);
+  follow(header.successors[stays ? 1 : 0], true);
+  bindings_ = outer;
+  builder_.resume(std::move(enters));
+  for (Value& value : initial) value = builder_.refresh(value);
 }
 
 void Copier::keep_loop(LoopId loop, std::vector<Value> initial) {

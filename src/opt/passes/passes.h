@@ -19,15 +19,18 @@ void clean(ir::Function& function);
 void remove_dead_stores(const Context& context, ir::Function& function);
 
 // Makes fewer and wider stores of constants, and says where an immediate may be stored.
-void merge_stores(const Context& context, ir::SymbolId function);
+void merge_stores(Context& context, ir::SymbolId function);
 
 // Puts CO-RE offsets into the loads and stores that use them.
 void fold_relocations(Context& context, ir::SymbolId function);
 
 // Moves what the paths to a join have in common at their ends into the join.
-bool merge_tails(Context& context, ir::Function& function);
+void merge_tails(Context& context, ir::Function& function);
 
 // Moves values down to where they are used.
-void sink_values(const Context& context, ir::SymbolId function);
+void sink_values(ir::Function& function);
+
+// Turns `(x & mask) != 0` into one jump.
+void select_bit_tests(ir::Function& function);
 
 }  // namespace osmia::opt
