@@ -99,23 +99,6 @@ Place BodyLowering::add_temporary(const Type* type) {
   return place;
 }
 
-void BodyLowering::initialize(const Place& object, const syntax::Initializer& initializer) {
-  if (initializer.is_zero_filled && object.type->size() != 0) {
-    memory_.fill(object, builder_.constant(ir::Type::i64, 0),
-                 builder_.constant(ir::Type::i64, object.type->size()));
-  }
-  for (const syntax::InitializerElement& element : initializer.elements) {
-    Place part = object.part(element.type, static_cast<int64_t>(element.offset));
-    part.member = element.bit_field;
-    if (element.type->is_array()) {
-      const std::string_view bytes = element.value->to<syntax::StringLiteral>().bytes;
-      memory_.store_text(part, bytes.substr(0, element.type->size()));
-    } else if (const Scalar value = evaluate(*element.value, &part); element.type->is_scalar()) {
-      memory_.store(part, value);
-    }
-  }
-}
-
 void BodyLowering::mark(FieldSites::Site site) {
   if (site && builder_.is_reachable()) builder_.append({.op = Op::count, .index = *site});
 }

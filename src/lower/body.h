@@ -44,10 +44,15 @@ class BodyLowering {
   [[nodiscard]] Override<Lifetime> nested_lifetime() { return {lifetime_, {lifetime_.scope}}; }
   Place add_slot(const Type* type, uint32_t alignment, Name name);
   Place add_temporary(const Type* type);
-  void initialize(const Place& object, const syntax::Initializer& initializer);
   void mark(FieldSites::Site site);
   void run_cleanup(const syntax::Variable& variable);
   void return_from_function(const syntax::Return* statement);
+
+  // initializers.cpp
+  void initialize(const Place& object, const syntax::Initializer& initializer);
+  Place part_to_initialize(const Place& object, const syntax::InitializerElement& element,
+                           bool relocates);
+  void clear_other_members(const Place& object, const syntax::Initializer& initializer);
 
   // statements.cpp
   void lower(const syntax::Stmt& statement);
@@ -88,6 +93,7 @@ class BodyLowering {
   Place place_of(const Expr& expr, bool is_needed_as_root = false);
   Place place_of(const syntax::Variable& variable, Location at);
   Place member_place(const syntax::MemberAccess& access, bool is_needed_as_root);
+  Place member_of(Place base, const types::Member& member, bool is_wanted);
   Place subscript_place(const syntax::Subscript& subscript, bool is_needed_as_root);
   Place indexed(Place first, const Expr& index, uint64_t length);
   Place pointee_of(const Expr& pointer, bool is_needed_as_root = false);

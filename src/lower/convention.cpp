@@ -63,9 +63,11 @@ ir::Signature signature_of(const syntax::Function& function, const Environment& 
   for (std::size_t index = 0; index < parameter_count(function); ++index) {
     const Type* passed = passed_type(function, index);
     const bool is_copy = is_passed_by_pointer(passed);
+    // A visible function that takes a copy cannot be called, and keeps its prototype as written.
+    const bool shows_pointer = is_copy && function.linkage != syntax::Linkage::external;
     signature.parameters.push_back({
         .name = function.body ? function.parameters[index]->name : Name(),
-        .type = is_copy ? types.pointer_to(passed) : passed,
+        .type = shows_pointer ? types.pointer_to(passed) : passed,
         .register_count = static_cast<uint8_t>(register_count(passed)),
         .is_private_copy = is_copy,
     });

@@ -85,11 +85,15 @@ bool BodyLowering::is_relocated(const types::RecordType& record) const {
 }
 
 Place BodyLowering::member_place(const syntax::MemberAccess& access, bool is_needed_as_root) {
-  const types::RecordType& record = *access.base->type->record();
-  const types::Member& member = *access.member;
-  const bool is_wanted = is_needed_as_root || is_relocated(record);
+  const bool is_wanted = is_needed_as_root || is_relocated(*access.base->type->record());
   Place base = place_of(*access.base, is_wanted && !can_be_root(access.base->type));
   base.type = access.base->type;
+  return member_of(base, *access.member, is_wanted);
+}
+
+// A relocation `is_wanted` for this step.
+Place BodyLowering::member_of(Place base, const types::Member& member, bool is_wanted) {
+  const types::RecordType& record = *base.type->record();
   base.has_static_offset |= record.preserves_static_offset && relocating_ != Relocating::question;
   // A record that no named one encloses cannot be found in the kernel, and keeps its own layout.
   const bool relocates =

@@ -7,6 +7,7 @@
 #include "syntax/check/conversions.h"
 #include "syntax/check/declarations.h"
 #include "syntax/check/format_strings.h"
+#include "syntax/check/function_builder.h"
 #include "syntax/check/overloads.h"
 #include "syntax/check/spelling.h"
 
@@ -56,6 +57,14 @@ std::span<const Expr* const> convert_arguments(Context& context, const types::Fu
     }
   }
   return arguments;
+}
+
+// In clang's BTF, an extern that a visible function calls has its latest declaration's typedefs.
+void adopt_latest_prototype(Context& context, Function& callee) {
+  if (callee.is_defined || !context.function || !context.is_evaluated()) return;
+  if (context.function->function().linkage != Linkage::external) return;
+  const auto latest = context.latest_prototypes.find(&callee);
+  if (latest != context.latest_prototypes.end()) callee.type = latest->second;
 }
 
 }  // namespace
@@ -115,6 +124,7 @@ const Expr* make_call(Context& context, Location at, const Expr* callee, Argumen
   if (function) {
     if (const Expr* builtin = make_library_builtin(context, at, *function, arguments))
       return builtin;
+    adopt_latest_prototype(context, *name->to<FunctionRef>().function);
     if (function->rare->format_position) check_format_string(context, *function, arguments);
   }
 

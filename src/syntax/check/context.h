@@ -132,6 +132,8 @@ struct Context : Environment {
   std::vector<FileScopeAsm> assembly;
   // Functions and variables with linkage that have not been declared at file scope.
   NameMap<Declaration*> hidden_declarations;
+  // Of the functions that were declared more than once.
+  std::unordered_map<const Declaration*, const Type*> latest_prototypes;
   struct PendingAlias {
     Declaration* declaration;
     std::string_view target;

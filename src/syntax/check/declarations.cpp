@@ -79,7 +79,8 @@ T* find_earlier(Context& context, const Declarator& declarator) {
   return earlier ? earlier->as<T>() : nullptr;
 }
 
-bool merge_type(Context& context, Declaration& earlier, const Declarator& declarator) {
+bool merge_type(Context& context, Declaration& earlier, const Declarator& declarator,
+                bool is_definition) {
   if (!earlier.type || !are_compatible(earlier.type, declarator.type)) {
     context
         .report(declarator.location, conflicting_types, declarator.name, declarator.type,
@@ -87,9 +88,16 @@ bool merge_type(Context& context, Declaration& earlier, const Declarator& declar
         .note(earlier.location, previous_declaration);
     return false;
   }
-  // BTF describes a definition as it was written.
-  earlier.type = earlier.is_defined ? composite(context.types, earlier.type, declarator.type)
-                                    : composite(context.types, declarator.type, earlier.type);
+  // BTF gives the typedefs of the definition, or else of the first declaration. As in clang, a
+  // function's result is always the first one's.
+  const Type* first = composite(context.types, earlier.type, declarator.type);
+  const Type* latest = composite(context.types, declarator.type, earlier.type);
+  if (const types::FunctionType* function = latest->function()) {
+    latest = context.types.function(first->function()->result(), function->parameters(),
+                                    function->flags());
+    context.latest_prototypes[&earlier] = latest;
+  }
+  earlier.type = is_definition && !earlier.is_defined ? latest : first;
   return true;
 }
 
@@ -184,7 +192,7 @@ Function* merge_function(Context& context, Function* earlier, const Specifiers& 
     return nullptr;
   }
   if (earlier->is_library_guess) earlier->type = declarator.type;
-  if (!merge_type(context, *earlier, declarator)) return nullptr;
+  if (!merge_type(context, *earlier, declarator, is_definition)) return nullptr;
   if ((replaces || earlier->is_library_guess) && specifiers.storage == StorageClass::static_) {
     earlier->linkage = Linkage::internal;
   }
@@ -222,7 +230,8 @@ Variable* declare_linked_variable(Context& context, const Specifiers& specifiers
     report_redefinition(context, at, declarator.name, variable->location);
     variable = nullptr;
   }
-  if (variable && merge_type(context, *variable, declarator)) {
+  if (variable && merge_type(context, *variable, declarator,
+                             has_initializer || storage != StorageClass::extern_)) {
     merge_linkage(context, *variable, at, storage);
   } else {
     variable = make_declaration<Variable>(context, declarator);
@@ -371,7 +380,7 @@ void declare_typedef(Context& context, const Declarator& declarator) {
     } else if (!are_same(earlier->type, type)) {
       context.report(declarator.location, different_typedef, type, earlier->type->inner())
           .note(earlier->location, previous_definition);
-    } else if (attributes.empty()) {
+    } else if (attributes.empty() && (type == earlier->type || type == earlier->type->inner())) {
       return;
     }
   }

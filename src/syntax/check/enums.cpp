@@ -137,6 +137,8 @@ void EnumBuilder::finish(Attributes attributes) {
     type_.has_int_enumerators = other_types_.empty();
   }
   if (!attributes.empty()) {
+    // With a mode, clang makes an enum signed.
+    if (find(attributes, AttributeKind::mode)) underlying = context_.int_type;
     if (const Type* sized = apply_type_attributes(context_, underlying, attributes);
         sized->integer()) {
       underlying = sized->integer();
