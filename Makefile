@@ -1,6 +1,7 @@
 # Shortcuts over CMake. On Debian, each installs the packages that it lacks.
 #
 #   make              the optimized build/osmia and build/osmia-fields
+#   make PROFILE=     the same in half the time, without profile-guided optimization
 #   make demo         compile an example, show the code and, if allowed, run it in the kernel
 #   make test         every test, with the compiler's internal checks on
 #   make sanitize     the same under AddressSanitizer and UndefinedBehaviorSanitizer
@@ -11,13 +12,15 @@
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
+PROFILE ?= build-profile/counts
 
-BUILD_PACKAGES = g++ cmake ninja-build pkgconf libboost1.81-dev libfmt-dev libbpf-dev
-TEST_PACKAGES = libgtest-dev libgmock-dev libelf-dev python3
+BUILD_PACKAGES = g++ cmake ninja-build pkgconf libboost1.81-dev libfmt-dev libbpf-dev python3
+TEST_PACKAGES = libgtest-dev libgmock-dev libelf-dev
 LINT_PACKAGES = git clang-format-22 clang-tidy-22 flake8 mypy
 
 NEED = packaging/need-packages
 CONFIGURE = cmake -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+OPTIMIZED = -DCMAKE_BUILD_TYPE=Release -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON -DOSMIA_TESTS=OFF
 CHECKED = -DCMAKE_BUILD_TYPE=None -DOSMIA_CHECKS=ON
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 CTEST = ctest -j $(JOBS) --output-on-failure --no-tests=error --timeout 600
@@ -28,9 +31,18 @@ CTEST = ctest -j $(JOBS) --output-on-failure --no-tests=error --timeout 600
 all: configure
 	cmake --build build -j $(JOBS) --target osmia osmia-fields
 
-configure:
+configure: $(PROFILE)
 	@$(NEED) $(BUILD_PACKAGES)
-	$(CONFIGURE) -B build -DCMAKE_BUILD_TYPE=Release -DOSMIA_TESTS=OFF
+	$(CONFIGURE) -B build $(OPTIMIZED) -DOSMIA_PROFILE_USE="$(abspath $(PROFILE))"
+
+# An instrumented compiler is built and trained first. Objects made with an older profile must go.
+build-profile/counts: $(shell find src include -type f) packaging/train
+	@$(NEED) $(BUILD_PACKAGES)
+	$(CONFIGURE) -B build-profile $(OPTIMIZED) -DOSMIA_PROFILE_GENERATE="$(abspath $@).new"
+	cmake --build build-profile -j $(JOBS) --target osmia
+	rm -rf $@ $@.new build/src/CMakeFiles/osmia*.dir
+	packaging/train build-profile/osmia
+	mv $@.new $@
 
 configure-tests:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
@@ -74,4 +86,4 @@ package: configure
 	cmake --build build -j $(JOBS) --target package
 
 clean:
-	rm -rf build build-test build-sanitize
+	rm -rf build build-profile build-test build-sanitize

@@ -1,3 +1,13 @@
+# Profile-guided optimization with GCC. The Makefile shows the steps.
+if(OSMIA_PROFILE_GENERATE)
+  add_compile_options(-fprofile-generate=${OSMIA_PROFILE_GENERATE}
+                      -fprofile-prefix-path=${PROJECT_BINARY_DIR})
+  add_link_options(-fprofile-generate)
+elseif(OSMIA_PROFILE_USE)
+  add_compile_options(-fprofile-use=${OSMIA_PROFILE_USE} -fprofile-prefix-path=${PROJECT_BINARY_DIR}
+                      -Wno-missing-profile)
+endif()
+
 # One library per pipeline stage. A stage includes only the stages that it names here.
 function(osmia_stage name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
@@ -51,7 +61,10 @@ add_executable(osmia cli/main.cpp)
 target_link_libraries(osmia PRIVATE osmia_driver)
 set_target_properties(osmia PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Loading shared libraries would take longer than compiling a small program.
-target_link_options(osmia PRIVATE $<$<BOOL:${OSMIA_STATIC}>:-static> LINKER:--gc-sections)
+if(OSMIA_STATIC)
+  target_sources(osmia PRIVATE cli/allocator.cpp)
+  target_link_options(osmia PRIVATE -static LINKER:--gc-sections)
+endif()
 
 # libosmia, shared and static. Neither shows any symbol but those of the C API.
 add_library(osmia_shared SHARED $<TARGET_OBJECTS:osmia_driver>)

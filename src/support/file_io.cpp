@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <climits>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
@@ -40,7 +41,7 @@ std::error_code write_and_close(int descriptor, std::string_view contents) {
   return close(descriptor) != 0 && !error ? last_error() : error;
 }
 
-std::error_code replace_file(const std::string& path, std::string_view contents) {
+std::error_code replace_file(const std::string& path, std::string_view contents, bool exists) {
   const std::string_view directory = std::string_view(path).substr(0, path.rfind('/') + 1);
   std::string temporary;
   int descriptor = -1;
@@ -52,21 +53,24 @@ std::error_code replace_file(const std::string& path, std::string_view contents)
   if (descriptor < 0) return last_error();
 
   std::error_code error = write_and_close(descriptor, contents);
-  if (!error && rename(temporary.c_str(), path.c_str()) != 0) error = last_error();
-  if (error) unlink(temporary.c_str());
+  // Renaming over a file makes ext4 write to the disk at once, which takes longer than compiling.
+  const bool is_exchanged =
+      !error && exists &&
+      renameat2(AT_FDCWD, temporary.c_str(), AT_FDCWD, path.c_str(), RENAME_EXCHANGE) == 0;
+  if (!error && !is_exchanged && rename(temporary.c_str(), path.c_str()) != 0) error = last_error();
+  if (error || is_exchanged) unlink(temporary.c_str());
   return error;
 }
 
 std::error_code write_to_path(const std::string& path, std::string_view contents) {
   if (path == "-") return write_all(STDOUT_FILENO, contents);
   struct stat status{};
-  if (lstat(path.c_str(), &status) != 0 || S_ISREG(status.st_mode)) {
-    return replace_file(path, contents);
-  }
+  const bool exists = lstat(path.c_str(), &status) == 0;
+  if (!exists || S_ISREG(status.st_mode)) return replace_file(path, contents, exists);
   // A link is followed, not replaced: it may be /dev/stdout.
   char target[PATH_MAX];
   if (!path.starts_with("/dev/") && identify_regular_file(path) && realpath(path.c_str(), target)) {
-    return replace_file(target, contents);
+    return replace_file(target, contents, true);
   }
   return write_and_close(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666),
                          contents);

@@ -1,4 +1,6 @@
 // Compiles fmt's body, which Debian ships only as a shared library, into the static program.
+// With a fixed separator it needs no std::locale, which is large and slow to start.
+#define FMT_STATIC_THOUSANDS_SEPARATOR ','
 #include <fmt/format-inl.h>
 
 namespace fmt::detail {
