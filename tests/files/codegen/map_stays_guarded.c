@@ -1,5 +1,5 @@
 // The loader invalidates the address of a map that it does not create, so no branch is passed.
-// RUN: -O2 -S
+// RUN: -O2 -g0 -S
 static void* (*const lookup)(void*, const void*) = (void*)1;
 struct {
   int (*type)[2];

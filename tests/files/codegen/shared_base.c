@@ -1,5 +1,5 @@
 // Variables of one section are reached from one address. A weak one may be replaced when linking.
-// RUN: -O2 -S
+// RUN: -O2 -g0 -S
 long first, second;
 __attribute__((weak)) long third;
 

@@ -1,5 +1,5 @@
 // An index is added to r10, and the access adds the place of the array.
-// RUN: -O2 -S
+// RUN: -O2 -g0 -S
 static long (*const read_kernel)(void*, unsigned, const void*) = (void*)113;
 
 int pick(const void* from, unsigned long index) {
