@@ -16,6 +16,7 @@ MachineFunction failure(std::vector<Problem> problems) { return {.problems = std
 
 void polish(MachineFunction& function, const VirtualCode& code, const Program& program,
             ir::SymbolId symbol) {
+  merge_heads(function, code);
   rotate_loops(function, code);
   unify_exits(function, program.symbols[symbol].needs_result);
   skip_empty_blocks(function);

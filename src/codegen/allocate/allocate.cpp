@@ -14,6 +14,7 @@ Allocator::Allocator(VirtualCode& code, const Liveness& liveness)
       file_(code, webs_, function_),
       entry_states_(code.blocks.size()),
       exit_states_(code.blocks.size()),
+      tested_in_(code.blocks.size()),
       kept_until_(code.temps.size()) {}
 
 MachineFunction Allocator::run() {
@@ -114,7 +115,20 @@ bool Allocator::can_overwrite(const Operand& operand) const {
   if (operand.in_dies || !holders || holders.has_several()) return true;
   if (code_.is_constant(operand.in)) return !is_kept(operand.in);
   return lives_in_memory(operand.in) && !(holders & state_.dirty) &&
-         holders.first() != home_of(operand.in);
+         holders.first() != home_of(operand.in) && !(state_.empty() && is_needed_soon(operand.in));
+}
+
+// Whether it would have to be reloaded before anything could take its register.
+bool Allocator::is_needed_soon(Temp temp) const {
+  const std::span<const uint32_t> uses = liveness_.uses_from(temp, operation_ + 1);
+  if (uses.empty() || liveness_.has_call_in({after(operation_), during(uses[0])})) return false;
+  constexpr unsigned most_branches = 3;
+  BlockId block = liveness_.block_of(uses[0]);
+  for (unsigned i = 0; i < most_branches && block > block_; ++i) {
+    if (code_.predecessors[block].size() > 1) return false;
+    block = code_.predecessors[block][0];
+  }
+  return block == block_;
 }
 
 void Allocator::commute(std::span<Operand> operands) {
@@ -203,6 +217,7 @@ void Allocator::complete(std::span<const Operand> operands) {
   }
   if (operation_ + 1 == code_.blocks[block_].operations.end) {
     function_.blocks[block_].last = instruction;
+    if (!operands.empty()) tested_in_[block_] = state_.find(operands[0].in);
   } else {
     file_.append(instruction);
   }

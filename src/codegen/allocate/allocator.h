@@ -19,6 +19,7 @@ class Allocator {
   void allocate_simple(std::span<Operand> operands);
   void commute(std::span<Operand> operands);
   bool can_overwrite(const Operand& operand) const;
+  bool is_needed_soon(Temp temp) const;
   Reg fetch(Temp temp, RegisterSet excluded);
   Reg fetch_for_update(const Operand& operand, RegisterSet excluded);
   void vacate(Reg reg, RegisterSet excluded);
@@ -61,6 +62,7 @@ class Allocator {
   RegisterState& state_ = file_.state;
   IdVector<BlockId, RegisterState> entry_states_;
   IdVector<BlockId, RegisterState> exit_states_;
+  IdVector<BlockId, RegisterSet> tested_in_;  // the copies of a branch's first operand
   IdVector<Temp, uint32_t> kept_until_;
 
   BlockId block_;

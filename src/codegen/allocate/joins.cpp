@@ -178,11 +178,8 @@ void Allocator::inherit_state(BlockId source) {
     if (code_.is_constant(temp) || liveness_.is_live_at(temp, during(operation_))) continue;
     state_.clear(reg);
   }
-  // The compared register, which is the one that the verifier knows about.
-  const Reg compared = function_.blocks[source].last.code.dst;
-  if (block.known && !state_.holds[compared] &&
-      code_.operands_of(code_.blocks[source].operations.end - 1)[0].in == block.tested) {
-    state_.set(compared, block.known);
+  if (block.known && !liveness_.is_live_at(block.tested, during(operation_))) {
+    for (const Reg reg : tested_in_[source]) state_.set(reg, block.known);
   }
 }
 

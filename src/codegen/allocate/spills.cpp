@@ -77,7 +77,7 @@ class SpillChooser {
     }
     for (const Preload& preload : preloads) preload_ranges_.push_back(preload.positions());
     for (uint32_t i = 0; i < preloads.size(); ++i) {
-      candidates_.push_back({{&preload_ranges_[i], 1}, {}, i, preloads[i].gain});
+      candidates_.push_back({{&preload_ranges_[i], 1}, {}, i, preloads[i].gain - eviction_cost()});
     }
 
     std::vector<int> demand = clobbered_at_calls();
@@ -92,6 +92,14 @@ class SpillChooser {
       each.benefit = slot_cost;
       for (const Temp member : webs_.members(each.web)) each.benefit += benefit_of_register(member);
     }
+  }
+
+  // A constant that takes a register from a temp makes the frame grow. In a long function a few
+  // instructions count for less than that.
+  int eviction_cost() const {
+    constexpr std::size_t operations_per_unit = 12;
+    constexpr std::size_t most = 64;
+    return std::min(code_.operations.size() / operations_per_unit, most);
   }
 
   int weight_of(uint32_t operation) const {
@@ -161,7 +169,7 @@ class SpillChooser {
       for_each_call(candidate,
                     [&](uint32_t call) { candidate.is_spilled |= taken[call] >= capacity; });
       if (candidate.is_spilled) {
-        cost += candidate.benefit;
+        cost += std::max(candidate.benefit, 0);
       } else {
         for_each_call(candidate, [&](uint32_t call) { ++taken[call]; });
       }

@@ -91,6 +91,9 @@ class Layout {
       const uint32_t beyond = is_edge ? function_.blocks[block.successors[0]].rank : 0;
       return std::pair(std::max(block.rank, beyond), block.rank);
     };
+    static const int mode = getenv("CG") ? atoi(getenv("CG")) : 0;              // EXP
+    if (mode == 1) return rank_of(b) < rank_of(a);                              // EXP
+    if (mode == 2) return function_.blocks[a].rank < function_.blocks[b].rank;  // EXP
     return rank_of(a) < rank_of(b);
   }
 

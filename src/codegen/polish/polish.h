@@ -10,7 +10,12 @@ namespace osmia::codegen {
 // Removes the copies, constants and reloads that nothing reads, and asm without text.
 void remove_dead_moves(MachineFunction& function);
 
-// Moves a loop's exit test to its end. Blocks must still be those of the virtual code.
+// The next two need the blocks to be those of the virtual code still.
+
+// Makes a move that both ways of a branch begin with once, before it.
+void merge_heads(MachineFunction& function, const VirtualCode& code);
+
+// Moves a loop's exit test to its end.
 void rotate_loops(MachineFunction& function, const VirtualCode& code);
 
 // Leads all exits to one. Where nothing is returned, sees to it that the verifier accepts r0.

@@ -32,6 +32,7 @@ bool is_division(Op op) { return op >= Op::unsigned_divide && op <= Op::signed_r
 }  // namespace
 
 void Selector::select_binary(const ir::Instruction& original) {
+  if (values_[current_].temp) return;  // an extension has done the shift
   ir::Instruction instruction = original;
   const auto suits_immediate = [&](ir::Value value) {
     return number_of(value) || function_[value].op == Op::relocated;
@@ -101,7 +102,7 @@ bool Selector::select_with_immediate(const ir::Instruction& instruction, AluOp o
   if (!fits_signed(*number, 32) || (is_division(instruction.op) && *number == 0)) return false;
 
   const Constant base = code_.temps[left];
-  if (operation == AluOp::add && width == Width::w64 && !values_[current_].temp) {
+  if (operation == AluOp::add && width == Width::w64) {
     const int64_t offset = static_cast<uint64_t>(base.number) + *number;
     const ir::SymbolId symbol(base.index);
     if (base.kind == Constant::Kind::frame_address && is_small_offset(offset)) {
@@ -126,8 +127,7 @@ void Selector::select_zero_extend(const ir::Instruction& instruction) {
   } else if (target_.has_alu32()) {
     add(isa::mov(Width::w32, some_register, some_register), {{.out = result()}, {in}});
   } else {
-    const Temp high = update(AluOp::lsh, Width::w64, in, 32, new_temp());
-    update(AluOp::rsh, Width::w64, high, 32, result());
+    extend_by_shifts(AluOp::rsh, Width::w64, in, 32);
   }
 }
 
@@ -141,10 +141,21 @@ void Selector::select_sign_extend(const ir::Instruction& instruction) {
   } else if (target_.has_sign_extension()) {
     add(isa::movsx(width, some_register, some_register, bits), {{.out = result()}, {in}});
   } else {
-    const int shift = width_of(instruction.type) - bits;
-    const Temp high = update(AluOp::lsh, width, in, shift, new_temp());
-    update(AluOp::arsh, width, high, shift, result());
+    extend_by_shifts(AluOp::arsh, width, in, width_of(instruction.type) - bits);
   }
+}
+
+// An index that is only scaled afterwards is shifted back by less.
+void Selector::extend_by_shifts(AluOp back, Width width, Temp in, int shift) {
+  const Temp high = update(AluOp::lsh, width, in, shift, new_temp());
+  if (const ir::Value scaled = only_user(Op::shift_left)) {
+    const int64_t scale = number_of(function_[scaled].b).value_or(0);
+    if (scale > 0 && scale < shift && width_for(function_[scaled].type) == width) {
+      shift -= scale;
+      values_[current_].temp = temp_of(scaled);
+    }
+  }
+  update(back, width, high, shift, result());
 }
 
 void Selector::select_byte_swap(const ir::Instruction& instruction) {

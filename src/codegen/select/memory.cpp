@@ -91,13 +91,12 @@ void Selector::select_load(const ir::Instruction& load) {
   const Address address = address_of(load);
   const isa::Size size = isa::size_of(load.size);
   isa::Instruction code = isa::load(size, some_register, isa::frame_pointer, address.offset);
-  const ir::Value extension = values_[current_].extension;
+  const ir::Value extension = only_user(Op::sign_extend);
   if (load.flags.is_ordered) {
     if (!target_.has_acquire_release()) report(needs_cpu("an acquiring load", target::Cpu::v4));
     code = isa::load_acquire(size, some_register, isa::frame_pointer, address.offset);
-  } else if (target_.has_sign_extension() && extension && values_[current_].uses == 1 &&
-             function_[extension].size == load.size && load.size < 8 &&
-             function_[extension].type != ir::Type::i32 && !load.relocation() &&
+  } else if (target_.has_sign_extension() && extension && function_[extension].size == load.size &&
+             load.size < 8 && function_[extension].type != ir::Type::i32 && !load.relocation() &&
              function_[load.a].op != Op::cast_address_space) {
     code = isa::load_signed(size, some_register, isa::frame_pointer, address.offset);
     values_[current_].temp = temp_of(extension);

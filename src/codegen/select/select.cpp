@@ -38,7 +38,7 @@ void Selector::count_uses() {
     for_each_use(function_, block, [&](ir::Value value) { ++values_[value].uses; });
     for (const ir::Value value : function_[block].instructions) {
       const ir::Instruction& instruction = function_[value];
-      if (instruction.op == Op::sign_extend) values_[instruction.a].extension = value;
+      if (instruction.a) values_[instruction.a].user = value;
       if ((instruction.op == Op::load || instruction.op == Op::store) &&
           !instruction.relocation() && is_small_offset(instruction.offset)) {
         ++values_[instruction.a].base_uses;
@@ -98,6 +98,12 @@ Temp Selector::temp_of(ir::Value value) {
     case Op::symbol_address: return temp = constants_.symbol_address(instruction.symbol(), 0);
     default: return temp = new_temp();
   }
+}
+
+// The only use of the current value, if that is the first operand of such an instruction.
+ir::Value Selector::only_user(Op op) const {
+  const ValueState& state = values_[current_];
+  return state.uses == 1 && state.user && function_[state.user].op == op ? state.user : ir::Value();
 }
 
 std::optional<int64_t> Selector::number_of(ir::Value value) const {

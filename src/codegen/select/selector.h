@@ -23,7 +23,7 @@ class Selector {
     Temp temp;
     uint32_t uses = 0;
     uint32_t base_uses = 0;  // by accesses that can take on a frame offset
-    ir::Value extension;     // a sign extension that uses it
+    ir::Value user;          // the last instruction whose `a` it is
     // The temp is r10 plus an index. Each access has to add this.
     int16_t pending_offset = 0;
   };
@@ -42,6 +42,7 @@ class Selector {
   Temp result() { return temp_of(current_); }
   Temp new_temp() { return code_.temps.add({}); }
   bool is_used(ir::Value value) const { return values_[value].uses != 0; }
+  ir::Value only_user(ir::Op op) const;
   Constant constant_of(ir::Value value) { return code_.temps[temp_of(value)]; }
   std::optional<int64_t> number_of(ir::Value value) const;
   std::optional<int32_t> immediate_of(ir::Value value, isa::Width width) const;
@@ -64,6 +65,7 @@ class Selector {
   bool select_with_immediate(const ir::Instruction& instruction, isa::AluOp operation);
   void select_zero_extend(const ir::Instruction& instruction);
   void select_sign_extend(const ir::Instruction& instruction);
+  void extend_by_shifts(isa::AluOp back, isa::Width width, Temp in, int shift);
   void select_byte_swap(const ir::Instruction& instruction);
   Temp add_field_offset(Temp base, ir::RelocationId relocation, Temp out);
   Temp update(isa::AluOp operation, isa::Width width, Temp in, int32_t immediate, Temp out);
