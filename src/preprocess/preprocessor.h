@@ -63,11 +63,18 @@ class Preprocessor {
 
   // After the last token, returns `end_of_file` for ever.
   lex::Token next() {
+    const lex::Token token = peek();
+    skip();
+    return token;
+  }
+  // The same in two steps. The reference is valid until the token after it is asked for.
+  const lex::Token& peek() {
     if (next_ == end_) [[unlikely]] {
       refill();
     }
-    return *next_++;
+    return *next_;
   }
+  void skip() { ++next_; }
 
   const lex::Language& language() const;
   // In the order in which they were read; a path may come more than once.

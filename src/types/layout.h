@@ -35,13 +35,14 @@ class RecordLayout {
   RecordLayout(bool is_union, const LayoutRules& rules)
       : is_union_(is_union), rules_(rules), alignment_(std::max(rules.explicit_alignment, 1U)) {}
 
-  Member place(const Field& field) {
-    if (field.is_bit_field) return place_bit_field(field);
+  void place(const Field& field, Member& member) {
+    if (field.is_bit_field) [[unlikely]]
+      return place_bit_field(field, member);
     const bool is_packed = rules_.is_packed || field.is_packed;
     const uint32_t alignment =
         capped(std::max(is_packed ? 1 : field.type->alignment(), field.explicit_alignment));
     const uint64_t offset = is_union_ ? 0 : align_up(end_, uint64_t{8} * alignment);
-    return occupy(field, offset, 8 * field.type->size(), alignment);
+    occupy(field, member, offset, 8 * field.type->size(), alignment);
   }
 
   uint32_t alignment() const { return alignment_; }
@@ -49,19 +50,24 @@ class RecordLayout {
   uint64_t size() const { return align_up(align_up(end_, 8) / 8, alignment_); }
 
  private:
-  Member place_bit_field(const Field& field);
+  void place_bit_field(const Field& field, Member& member);
 
   uint32_t capped(uint32_t alignment) const {
     return rules_.max_field_alignment ? std::min(alignment, rules_.max_field_alignment) : alignment;
   }
 
-  Member occupy(const Field& field, uint64_t offset, uint64_t bits, uint32_t alignment) {
+  void occupy(const Field& field, Member& member, uint64_t offset, uint64_t bits,
+              uint32_t alignment) {
     constexpr uint64_t last_bit = 8 * max_type_size;
     end_ = std::max(end_, offset + std::min(bits, last_bit - std::min(offset, last_bit)));
     alignment_ = std::max(alignment_, alignment);
-    return {field.name,         field.type,      offset,
-            field.location,     field.bit_width, static_cast<uint8_t>(std::countr_zero(alignment)),
-            field.is_deprecated};
+    member.name = field.name;
+    member.type = field.type;
+    member.bit_offset = offset;
+    member.location = field.location;
+    member.bit_width = field.bit_width;
+    member.alignment_log2 = std::countr_zero(alignment);
+    member.is_deprecated = field.is_deprecated;
   }
 
   bool is_union_;

@@ -227,10 +227,9 @@ void TypeTable::lay_out(RecordType& record, std::span<const Field> fields,
   std::size_t count = 0;
   RecordLayout layout(record.is_union, rules);
   for (const Field& field : fields) {
-    const Member member = layout.place(field);
-    if (field.is_padding()) continue;
-    new (members + count++) Member(member);
-    nest(record, member.type);
+    layout.place(field, *new (members + count) Member);
+    if (!field.is_padding()) ++count;
+    nest(record, field.type);
   }
   record.members_ = {members, count};
   set_layout(record, layout.size(), layout.alignment());

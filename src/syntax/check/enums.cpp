@@ -101,7 +101,7 @@ void EnumBuilder::add(Location at, Name name, UInt128 bits, const Type* type,
   last_type_ = type;
   lowest_ = std::min(lowest_, value);
   highest_ = std::max(highest_, value);
-  enumerators_.add({name, static_cast<uint64_t>(value)});
+  enumerators_.add() = {name, static_cast<uint64_t>(value)};
 
   if (is_repeated_) return;
   if (const Binding* earlier = context_.scopes.find_in_current(name)) {

@@ -1,6 +1,7 @@
 #include "syntax/check/kernel_declarations.h"
 
 #include "syntax/check/declarations.h"
+#include "syntax/check/tags.h"
 
 namespace osmia::syntax {
 namespace {
@@ -12,7 +13,7 @@ class KernelDeclarations final : public LazyDeclarations {
 
   void declare_tag(Name name) override {
     if (Type* type = types_.find_tag(name))
-      context_.scopes.bind_in_file(name, Binding(Binding::Kind::tag, type, location_));
+      context_.scopes.bind_in_file(name, tag_binding(type, location_));
   }
 
   void declare_ordinary(Name name) override {

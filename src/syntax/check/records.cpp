@@ -73,22 +73,25 @@ void RecordBuilder::apply(Field& field, Attributes attributes) {
   for (const Attribute& attribute : attributes) {
     if (attribute.kind() == AttributeKind::btf_decl_tag && !field.is_padding()) {
       member_tags_.push_back(
-          {attribute.text, static_cast<int32_t>(fields_.size() - padding_count_)});
+          {attribute.text, static_cast<int32_t>(fields_.size() - 1 - padding_count_)});
     }
   }
 }
 
 void RecordBuilder::add_member(Location at, Name name, const Type* type, Attributes attributes) {
-  const bool is_plain = type->is_scalar() && type->is_complete() && type->qualifiers().empty();
+  const bool is_plain =
+      (type->is_pointer() || type->is(types::TypeKind::integer)) && type->qualifiers().empty();
   if (!is_plain) {
     type = checked_type(at, name, type);
     if (type->qualifiers().is_const || (type->is_record() && type->record()->has_const_member)) {
       record_.has_const_member = true;
     }
   }
-  Field field{name, type, at};
+  Field& field = fields_.add();
+  field.name = name;
+  field.type = type;
+  field.location = at;
   if (!attributes.empty()) apply(field, attributes);
-  fields_.add(field);
 }
 
 void RecordBuilder::add_bit_field(Location at, Name name, const Type* type, UInt128 width,
@@ -103,11 +106,11 @@ void RecordBuilder::add_bit_field(Location at, Name name, const Type* type, UInt
   } else if (width == 0 && name) {
     context_.report(at, named_zero_width, name);
   } else {
-    Field field{name, type, at, 0, static_cast<uint8_t>(width), true};
+    Field& field = fields_.add() = {name, type, at, 0, static_cast<uint8_t>(width), true};
     if (!attributes.empty()) apply(field, attributes);
     if (!name) ++padding_count_;
     if (name && type->qualifiers().is_const) record_.has_const_member = true;
-    return fields_.add(field);
+    return;
   }
   if (name) fields_.add({name, context_.error_type, at});
 }

@@ -28,7 +28,7 @@ struct Binding {
   Kind kind : 2;
   bool is_used : 1 = false;
   bool is_deprecated : 1 = false;
-  uint32_t position : 28 = 0;  // of an enumerator
+  uint32_t position : 28 = 0;  // of an enumerator; or a TagKind
 };
 static_assert(sizeof(Binding) == 16);
 

@@ -15,6 +15,8 @@ class ScratchList {
   ~ScratchList() { stack_.erase(stack_.begin() + start_, stack_.end()); }
 
   void add(const T& item) { stack_.push_back(item); }
+  // Adds an item to be filled in where it lies, which is faster than a copy of one just written.
+  T& add() { return stack_.emplace_back(); }
   std::size_t size() const { return stack_.size() - start_; }
   bool empty() const { return size() == 0; }
   // Valid until something is added to this list or to a nested one.

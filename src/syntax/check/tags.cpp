@@ -19,11 +19,6 @@ constexpr Note<> previous_definition{"previous definition is here"};
 constexpr Warning<TypeName> only_in_prototype{
     "visibility", "declaration of {} will not be visible outside of this function"};
 
-TagKind kind_of(const Type* type) {
-  if (type->is_enum()) return TagKind::enum_;
-  return type->record()->is_union ? TagKind::union_ : TagKind::struct_;
-}
-
 Location location_of(const Type* type) {
   return type->is_enum() ? type->enumeration()->location : type->record()->location;
 }
@@ -61,19 +56,27 @@ bool have_same_enumerators(const types::EnumType& a, const types::EnumType& b) {
 
 }  // namespace
 
+// The kind is kept in the binding, so that a mention of the tag need not wait for its type.
+Binding tag_binding(Type* type, Location at) {
+  const TagKind kind = type->is_enum()            ? TagKind::enum_
+                       : type->record()->is_union ? TagKind::union_
+                                                  : TagKind::struct_;
+  return {Binding::Kind::tag, type, at, static_cast<uint32_t>(kind)};
+}
+
 Tag resolve_tag(Context& context, Location at, TagKind kind, Name name, TagUse use) {
   if (!name) return {make_type(context, at, kind, name), true};
   const Binding* binding = use == TagUse::reference ? context.scopes.find_tag(name)
                                                     : context.scopes.find_tag_in_current(name);
   if (!binding) {
     Type* type = make_type(context, at, kind, name);
-    context.scopes.bind(name, Binding(Binding::Kind::tag, type, at));
+    context.scopes.bind(name, tag_binding(type, at));
     if (context.is_in_prototype) context.report(at, only_in_prototype, type);
     return {type, true};
   }
 
   Type* type = binding->type;
-  if (kind_of(type) != kind) {
+  if (binding->position != static_cast<uint32_t>(kind)) {
     context.report(at, wrong_kind, name).note(binding->location, previous_use);
   } else if (use != TagUse::definition || !has_definition(type)) {
     return {type};

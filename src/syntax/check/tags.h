@@ -20,6 +20,8 @@ struct Tag {
   const Type* repeats = nullptr;
 };
 
+Binding tag_binding(Type* type, Location at);
+
 // Finds or declares a tag. After an error, the result is a new type that has no binding.
 Tag resolve_tag(Context& context, Location at, TagKind kind, Name name, TagUse use);
 

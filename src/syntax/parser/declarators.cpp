@@ -163,8 +163,8 @@ Parser::Derivation Parser::parse_array_suffix(bool is_parameter) {
          (accept(Keyword::static_) || parse_qualifier(derivation.qualifiers))) {
     if (!is_parameter) context_.report(previous_.location, misplaced_array_words);
   }
-  if (const auto number = parse_lone_number()) {
-    derivation.length = {ArrayLength::Kind::constant, *number};
+  if (uint32_t number = 0; accept_lone_number(number)) {
+    derivation.length = {ArrayLength::Kind::constant, number};
   } else if (at(TokenKind::star) && peek().is(TokenKind::r_square) && context_.is_in_prototype) {
     advance();
     derivation.length.kind = ArrayLength::Kind::variable;

@@ -274,24 +274,25 @@ std::string_view Parser::parse_text() {
 }
 
 // Generated headers hold tens of thousands of plain decimal numbers, which need no tree.
-std::optional<uint32_t> Parser::parse_lone_number() {
-  if (!at(TokenKind::number)) return {};
+bool Parser::accept_lone_number(uint32_t& value) {
+  if (!at(TokenKind::number)) return false;
   const std::string_view digits = token_.name.text();
-  if (digits.size() > 9 || (digits.size() > 1 && digits.front() == '0')) return {};
-  uint32_t value = 0;
+  if (digits.size() > 9 || (digits.size() > 1 && digits.front() == '0')) return false;
+  value = 0;
   for (const char digit : digits) {
-    if (digit < '0' || digit > '9') return {};
+    if (digit < '0' || digit > '9') return false;
     value = 10 * value + (digit - '0');
   }
   const TokenKind next = peek().kind;
   if (next != TokenKind::comma && next != TokenKind::semicolon && next != TokenKind::r_square)
-    return {};
+    return false;
   advance();
-  return value;
+  return true;
 }
 
 std::optional<Parser::IntegerValue> Parser::parse_integer_constant() {
-  if (const auto number = parse_lone_number()) return IntegerValue{*number, context_.int_type};
+  if (uint32_t number = 0; accept_lone_number(number))
+    return IntegerValue{number, context_.int_type};
   const Expr* expr = promote(context_, parse_conditional());
   const auto value = context_.require_integer(expr);
   if (!value) return {};

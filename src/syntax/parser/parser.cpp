@@ -22,12 +22,6 @@ void Parser::parse_translation_unit() {
   }
 }
 
-lex::Token Parser::expect_name() {
-  if (!at_name()) fail_expected("identifier");
-  advance();
-  return previous_;
-}
-
 Location Parser::open_brace() {
   const Location location = expect(TokenKind::l_brace);
   ++open_braces_;

@@ -59,18 +59,10 @@ class Parser {
     return previous_.location;
   }
   void fetch() {
-    if (has_peeked_) [[unlikely]] {
-      token_ = peeked_;
-      has_peeked_ = false;
-    } else {
-      token_ = preprocessor_.next();
-    }
+    token_ = peek();
+    preprocessor_.skip();
   }
-  const Token& peek() {
-    if (!has_peeked_) peeked_ = preprocessor_.next();
-    has_peeked_ = true;
-    return peeked_;
-  }
+  const Token& peek() { return preprocessor_.peek(); }
   template <class Kind>
   bool accept(Kind kind) {
     if (!at(kind)) return false;
@@ -86,7 +78,12 @@ class Parser {
     if (!accept(TokenKind::semicolon)) [[unlikely]]
       report_missing_semicolon(after);
   }
-  Token expect_name();
+  const Token& expect_name() {
+    if (!at_name()) [[unlikely]]
+      fail_expected("identifier");
+    advance();
+    return previous_;
+  }
   Location open_brace();
   Location close_brace();
   [[noreturn]] void fail_expected(TokenKind kind);
@@ -260,7 +257,7 @@ class Parser {
     const Type* type;
   };
   std::optional<IntegerValue> parse_integer_constant();
-  std::optional<uint32_t> parse_lone_number();
+  bool accept_lone_number(uint32_t& value);
 
   // special_forms.cpp: expressions that take types
   const Expr* parse_keyword_expression();
@@ -275,8 +272,7 @@ class Parser {
   Context& context_;
   Token token_;
   Token previous_;
-  Token peeked_;
-  bool has_peeked_ = false;
+
   bool has_reported_end_ = false;
   bool is_in_association_ = false;  // where a colon ends a type name, in _Generic
   Location last_else_;              // of the `if` statement that ended last
@@ -302,6 +298,7 @@ class Parser {
   uint32_t pack_ = 0;
   std::vector<PushedPack> pushed_packs_;
   std::vector<AttributeGroup> pushed_attributes_;
+  Subjects pushed_subjects_ = 0;  // of all attributes that were ever pushed
   Unroll pending_unroll_;
 };
 

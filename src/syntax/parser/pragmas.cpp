@@ -170,6 +170,7 @@ void Parser::parse_attribute_pragma() {
     subjects = parse_subject_rule();
   }
   expect(TokenKind::r_paren);
+  pushed_subjects_ |= subjects;
   for (const Attribute& attribute : attributes) {
     if (!(subjects & attribute.info->subjects))
       fail(attribute.location, inapplicable_rule, attribute.info->name);

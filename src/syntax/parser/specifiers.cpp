@@ -12,7 +12,7 @@ using types::IntegerKind;
 using TypeWords = uint32_t;
 
 struct SpecifierState {
-  Specifiers specifiers;
+  Specifiers& specifiers;
   TypeWords words = 0;
   bool is_deduced = false;
   bool has_auto = false;
@@ -87,8 +87,9 @@ const Type* type_of_words(Context& context, TypeWords words) {
 }  // namespace
 
 Specifiers Parser::parse_specifiers(Place place, Attributes leading) {
-  SpecifierState state{.specifiers = {.attributes = leading, .location = token_.location}};
-  Specifiers& specifiers = state.specifiers;
+  Specifiers specifiers{.location = token_.location};
+  if (!leading.empty()) specifiers.attributes = leading;
+  SpecifierState state{specifiers};
   for (;;) {
     const Keyword keyword = keyword_of(token_);
     if (keyword == Keyword::none) {
@@ -105,7 +106,8 @@ Specifiers Parser::parse_specifiers(Place place, Attributes leading) {
     }
   }
 
-  const Type* type = specified_type(state, place);
+  const bool is_named = specifiers.type && !state.words && !state.is_deduced;
+  const Type* type = is_named ? specifiers.type : specified_type(state, place);
   if (specifiers.is_constexpr) specifiers.qualifiers.is_const = true;
   if (type && !specifiers.qualifiers.empty())
     type = qualify(context_, specifiers.location, type, specifiers.qualifiers);
@@ -227,7 +229,6 @@ void Parser::set_storage(SpecifierState& state, StorageClass storage) {
 
 const Type* Parser::specified_type(SpecifierState& state, Place place) {
   const Specifiers& specifiers = state.specifiers;
-  if (specifiers.type && !state.words && !state.is_deduced) return specifiers.type;
   if (state.has_type()) {
     if (state.is_deduced && !state.words && !specifiers.type) return nullptr;
     const Type* type =

@@ -79,7 +79,7 @@ void Parser::parse_member_declaration(RecordBuilder& record) {
             ? Declarator{{}, token_.location, specifiers.type, specifiers.attributes}
             : parse_declarator(specifiers, Place::member);
     if (!before.empty()) add_declaration_attributes(declarator, before);
-    if (!pushed_attributes_.empty())
+    if (pushed_subjects_ & subject::member)
       declarator.attributes = with_pushed_attributes(declarator.attributes, subject::member);
     if (accept(TokenKind::colon)) {
       const auto width = parse_integer_constant();
@@ -144,8 +144,10 @@ void Parser::parse_enumerators(const Tag& tag, Attributes attributes) {
   while (!at(TokenKind::r_brace)) {
     const Token name = expect_name();
     const Attributes own = parse_attributes();
-    const auto value = accept(TokenKind::equal) ? parse_integer_constant() : std::nullopt;
-    if (value) {
+    const bool has_value = accept(TokenKind::equal);
+    if (uint32_t number = 0; has_value && accept_lone_number(number)) {
+      builder.add(name.location, name.name, number, context_.int_type, own);
+    } else if (const auto value = has_value ? parse_integer_constant() : std::nullopt) {
       builder.add(name.location, name.name, value->value, value->type, own);
     } else {
       builder.add_next(name.location, name.name, own);
