@@ -33,6 +33,16 @@ Kind register_kind(const syntax::AsmOperand& operand) {
   return operand.is_subregister ? Kind::register32 : Kind::register64;
 }
 
+// The bits above a `char` or `short` operand are unspecified, and clang leaves them as they were.
+// The kernel's bpf_cmp_likely() depends on that: it writes "r"((short)x) to compare all of x.
+const Expr& before_narrowing(const Expr& operand) {
+  const auto* cast = operand.as<syntax::Cast>();
+  if (!cast || cast->cast != syntax::CastKind::convert || cast->type->is_bool()) return operand;
+  const Type* from = cast->operand->type;
+  const bool narrows = cast->type->size() < 4 && from->size() >= 4 && from->size() <= 8;
+  return narrows && !from->is_floating() ? *cast->operand : operand;
+}
+
 uint32_t consume_number(std::string_view& text) {
   const bool has_braces = consume_prefix(text, "{");
   const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
@@ -134,9 +144,10 @@ void BodyLowering::add_output(const syntax::AsmOperand& output, bool is_opaque_c
 
 void BodyLowering::add_input(const syntax::AsmOperand& input, bool is_opaque_copy,
                              AssemblyOperands& operands) {
-  const Expr& expr = *input.value;
-  const Type* type = expr.type;
   const bool is_tied = input.tied_output >= 0;
+  const bool is_only_register = input.allows_register && !input.allows_immediate && !is_tied;
+  const Expr& expr = is_only_register ? before_narrowing(*input.value) : *input.value;
+  const Type* type = expr.type;
   if (!is_tied && !input.allows_register && !input.allows_immediate) {
     const Place place = expr.is_lvalue ? place_of(expr) : record_value(expr);
     const Value address = memory_.address_of(place);
@@ -163,7 +174,10 @@ void BodyLowering::add_input(const syntax::AsmOperand& input, bool is_opaque_cop
                         is_narrow ? builder_.extend(true, ir::Type::i64, value.low, 4) : value.low);
   }
   const bool extends = !is_opaque_copy && !input.is_subregister;
-  operands.add(input, kind, register_input(type, value, &record, extends));
+  const bool keeps_sign = extends && &expr != input.value && type->size() == 4 && type->is_signed();
+  operands.add(input, kind,
+               keeps_sign ? builder_.extend(true, ir::Type::i64, value.low, 4)
+                          : register_input(type, value, &record, extends));
 }
 
 // As in clang, an int arrives zero-extended.
