@@ -58,8 +58,8 @@ class UnitLowering {
  private:
   void define(const syntax::Declaration& definition) {
     if (!defined_.insert(&definition).second) return;
-    const ir::SymbolId id = symbols_.declare(definition);
     if (const auto* variable = definition.as<syntax::Variable>()) return symbols_.define(*variable);
+    const ir::SymbolId id = symbols_.declare(definition);
     const auto& function = definition.to<syntax::Function>();
     if (!function.body) return;
     // As in clang, a large parameter is refused only at a call that is not inlined.

@@ -176,15 +176,17 @@ ir::SymbolId Symbols::runtime(std::string_view name, ir::Signature signature, Lo
   return id;
 }
 
+// What the initializer points to comes first: libbpf creates maps in this order, and fills a map of
+// maps as soon as it has created it.
 void Symbols::define(const syntax::Variable& variable) {
-  const ir::SymbolId id = declare(variable);
-  if (!variable.data) return;
+  if (!variable.data) return void(declare(variable));
   std::vector<ir::StoredAddress> addresses;
   for (const syntax::DataRelocation& address : variable.data->relocations) {
     const ir::SymbolId target =
         address.symbol ? referenced(*address.symbol) : literal(*address.string);
     addresses.push_back({address.offset, target, address.addend, variable.location});
   }
+  const ir::SymbolId id = declare(variable);
   module_[id].variable.contents = as_bytes(variable.data->bytes);
   module_[id].variable.addresses = std::move(addresses);
 }

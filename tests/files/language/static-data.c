@@ -2,7 +2,6 @@
 struct point { short x, y; };
 
 struct point elided[] = {1, 2, 3};
-// CHECK: elided:
 // CHECK: .size elided, 8
 
 struct { int count; char rest[]; } flexible = {1, "ab"};

@@ -15,10 +15,14 @@ int program(void) {
 }
 int second = 5;
 int defined_later = 6;
+int inner;
+int* outer = &inner;
 // CHECK: variable @first
 // CHECK: variable @program.own "int"
 // CHECK: variable @program.own.1 "int"
 // CHECK: variable @defined_later
 // CHECK: variable @second
+// CHECK: variable @inner
+// CHECK: variable @outer
 // CHECK: variable @tentative
 // CHECK: variable @needed_late

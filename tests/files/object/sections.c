@@ -15,6 +15,6 @@ const char* text(void) { return "text"; }
 // CHECK: .section .rodata,"a",@progbits
 // CHECK: constant:
 // CHECK: .section .addr_space.1,"aw",@progbits
-// CHECK: .section .bss.named,"aw",@nobits
 // CHECK: .section .rodata.str1.1,"aMS",@progbits,1
+// CHECK: .section .bss.named,"aw",@nobits
 // CHECK-NOT: .BTF
