@@ -27,12 +27,18 @@ bool is_constant(const Expr& expr) {
          expr.kind == ExprKind::string_literal || expr.kind == ExprKind::function;
 }
 
+// A string has a type of its own, which may be shorter than the array that it sets.
+bool is_set_whole(const Type* type, const InitializerElement& element) {
+  if (!element.type->is_array()) return type->canonical() == element.type->canonical();
+  return type->is_array() && type->array()->element()->is_integer() &&
+         type->size() >= element.type->size();
+}
+
 // Finds the members that lead from an object to what an element sets, `offset` bytes into it. A
 // null step is a subscript. They are listed innermost first.
 bool find_steps(const Type* type, uint64_t offset, const InitializerElement& element,
                 std::vector<const Member*>& steps) {
-  if (offset == 0 && !element.bit_field && type->canonical() == element.type->canonical())
-    return true;
+  if (offset == 0 && !element.bit_field && is_set_whole(type, element)) return true;
   if (const types::ArrayType* array = type->array()) {
     const uint64_t stride = array->element()->size();
     if (stride == 0 || !find_steps(array->element(), offset % stride, element, steps)) return false;

@@ -101,6 +101,10 @@ Place BodyLowering::member_of(Place base, const types::Member& member, bool is_w
   if (!relocates) base = memory_.settle(base);
   const auto distance = static_cast<int64_t>(member.is_bit_field() ? 0 : member.offset());
   Place place = relocates ? chains_.member(base, member) : base.part(member.type, distance);
+  // The member may move to a less aligned offset, and the verifier checks that on the stack.
+  if (relocates && function_[base.base].op == Op::slot_address) {
+    place.alignment = std::min(place.alignment, member.alignment());
+  }
   place.member = &member;
   place.record = &record;
   place.in_bounds = base.in_bounds || base.offset == 0;
