@@ -40,6 +40,11 @@ foreach(kind arithmetic calls mixed safe)
   set_tests_properties(generated.${kind} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
+add_test(NAME differential.static_data
+         COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/static_data.py
+                 --cc $<TARGET_FILE:osmia>)
+set_tests_properties(differential.static_data PROPERTIES SKIP_RETURN_CODE 77)
+
 # fuzz/run builds this with clang. Otherwise it is only compiled, so that it does not rot.
 add_library(fuzz_target OBJECT fuzz/fuzz.cpp)
 target_link_libraries(fuzz_target PUBLIC osmia_driver)
