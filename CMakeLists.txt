@@ -17,6 +17,8 @@ option(OSMIA_WERROR "Treat compiler warnings as errors" OFF)
 option(OSMIA_STATIC "Link the command statically" ON)
 option(OSMIA_FIELDS "Build osmia-fields, which needs libbpf" ON)
 option(OSMIA_TESTS "Build the tests and the examples" ON)
+option(OSMIA_FUZZ "Link osmia-fuzz, which needs clang and -fsanitize=fuzzer-no-link" OFF)
+option(OSMIA_PRECOMPILE "Precompile the libraries' headers, which halves the time of a build" OFF)
 
 find_package(Boost 1.81 REQUIRED)
 find_package(Threads REQUIRED)
@@ -25,6 +27,17 @@ add_compile_options(-ffunction-sections -fdata-sections $<$<COMPILE_LANG_AND_ID:
                     -Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${OSMIA_WERROR}>:-Werror>)
 add_compile_definitions(OSMIA_CHECKS=$<BOOL:${OSMIA_CHECKS}>)
+
+# The first target of a group precompiles the headers, and the others use its result.
+function(osmia_precompile target group)
+  get_property(first GLOBAL PROPERTY osmia_first_of_${group})
+  if(OSMIA_PRECOMPILE AND first)
+    target_precompile_headers(${target} REUSE_FROM ${first})
+  elseif(OSMIA_PRECOMPILE)
+    set_property(GLOBAL PROPERTY osmia_first_of_${group} ${target})
+    target_precompile_headers(${target} PRIVATE ${ARGN})
+  endif()
+endfunction()
 
 add_subdirectory(src)
 add_subdirectory(packaging)

@@ -5,6 +5,7 @@
 #   make demo         compile an example, show the code and, if allowed, run it in the kernel
 #   make test         every test, with the compiler's internal checks on
 #   make sanitize     the same under AddressSanitizer and UndefinedBehaviorSanitizer
+#   make fuzz         fuzz each reader for FUZZ_SECONDS, under the same sanitizers
 #   make lint         clang-format, clang-tidy, flake8 and mypy
 #   make install      into PREFIX (/usr/local)
 #   make package      a .deb and a tarball, in build/
@@ -12,20 +13,22 @@
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
+FUZZ_SECONDS ?= 900
 PROFILE ?= build-profile/counts
 
 BUILD_PACKAGES = g++ cmake ninja-build pkgconf libboost1.81-dev libfmt-dev libbpf-dev python3
 TEST_PACKAGES = libgtest-dev libgmock-dev libelf-dev
-LINT_PACKAGES = git clang-format-22 clang-tidy-22 flake8 mypy
+SANITIZE_PACKAGES = clang-22 libclang-rt-22-dev llvm-22
+LINT_PACKAGES = git clang-22 clang-format-22 clang-tidy-22 flake8 mypy
 
 NEED = packaging/need-packages
-CONFIGURE = cmake -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+CONFIGURE = cmake -G Ninja --log-level=WARNING -DOSMIA_PRECOMPILE=ON $(CMAKE_FLAGS)
 OPTIMIZED = -DCMAKE_BUILD_TYPE=Release -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON -DOSMIA_TESTS=OFF
 CHECKED = -DCMAKE_BUILD_TYPE=None -DOSMIA_CHECKS=ON
-SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZERS = -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 CTEST = ctest -j $(JOBS) --output-on-failure --no-tests=error --timeout 600
 
-.PHONY: all demo test test-tools sanitize lint install package clean configure configure-tests
+.PHONY: all demo test test-tools sanitize fuzz lint install package clean configure build-sanitize
 .NOTPARALLEL:
 
 all: configure
@@ -44,10 +47,6 @@ build-profile/counts: $(shell find src include -type f) packaging/train
 	packaging/train build-profile/osmia
 	mv $@.new $@
 
-configure-tests:
-	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	$(CONFIGURE) -B build-test $(CHECKED) -DCMAKE_CXX_FLAGS="-O1 -D_GLIBCXX_ASSERTIONS"
-
 # What conformance/run needs.
 test-tools: all
 	@$(NEED) $(TEST_PACKAGES)
@@ -62,20 +61,30 @@ demo: all
 	@$(CC) examples/run_current_task.c -lbpf -o build/run_current_task
 	@build/run_current_task build/current_task.bpf.o || [ $$? = 77 ]
 
-test: configure-tests
+test:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	$(CONFIGURE) -B build-test $(CHECKED) -DCMAKE_CXX_FLAGS="-O1 -D_GLIBCXX_ASSERTIONS"
 	cmake --build build-test -j $(JOBS)
 	$(CTEST) --test-dir build-test
 
-sanitize:
-	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	$(CONFIGURE) -B build-sanitize $(CHECKED) -DOSMIA_STATIC=OFF \
-	  -DCMAKE_CXX_FLAGS="-Og -g1 $(SANITIZERS)" -DCMAKE_C_FLAGS="$(SANITIZERS)"
-	cmake --build build-sanitize -j $(JOBS)
+# One build serves the sanitized tests and the fuzzer, which needs clang.
+build-sanitize:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(SANITIZE_PACKAGES)
+	CC=clang-22 CXX=clang++-22 $(CONFIGURE) -B $@ $(CHECKED) -DOSMIA_STATIC=OFF -DOSMIA_FUZZ=ON \
+	  -DCMAKE_CXX_FLAGS="-O1 -g1 $(SANITIZERS)" -DCMAKE_C_FLAGS="$(SANITIZERS)"
+	cmake --build $@ -j $(JOBS)
+
+sanitize: build-sanitize
 	$(CTEST) --test-dir build-sanitize
 
-lint: configure-tests
-	@$(NEED) $(LINT_PACKAGES)
-	.ci/lint build-test $(JOBS)
+fuzz: build-sanitize
+	tests/fuzz/run build-sanitize $(FUZZ_SECONDS)
+
+# Nothing is built or precompiled here, so each file must include what it uses.
+lint:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
+	CC=clang-22 CXX=clang++-22 $(CONFIGURE) -B build-lint $(CHECKED) -DOSMIA_PRECOMPILE=OFF
+	.ci/lint build-lint $(JOBS)
 
 install: configure
 	cmake --build build -j $(JOBS)
@@ -86,4 +95,4 @@ package: configure
 	cmake --build build -j $(JOBS) --target package
 
 clean:
-	rm -rf build build-profile build-test build-sanitize
+	rm -rf build build-profile build-test build-sanitize build-lint

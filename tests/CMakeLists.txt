@@ -7,6 +7,7 @@ function(osmia_test_program name)
   add_executable(${name} ${ARGN})
   target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${name} PRIVATE osmia_driver GTest::gmock)
+  osmia_precompile(${name} tests <gmock/gmock.h> <filesystem> <fstream> <random> <thread>)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()
 
@@ -27,7 +28,7 @@ foreach(source IN LISTS unit_tests)
   target_link_libraries(${name} PRIVATE osmia_harness GTest::gtest_main)
   target_compile_definitions(${name} PRIVATE OSMIA_COMMAND="$<TARGET_FILE:osmia>"
                                              OSMIA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  add_dependencies(${name} osmia)
+  add_dependencies(${name} osmia osmia-fields)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endforeach()
 
@@ -45,10 +46,12 @@ add_test(NAME differential.static_data
                  --cc $<TARGET_FILE:osmia>)
 set_tests_properties(differential.static_data PROPERTIES SKIP_RETURN_CODE 77)
 
-# fuzz/run builds this with clang. Otherwise it is only compiled, so that it does not rot.
+# Without OSMIA_FUZZ this is only compiled, so that it does not rot.
 add_library(fuzz_target OBJECT fuzz/fuzz.cpp)
-target_link_libraries(fuzz_target PUBLIC osmia_driver)
+target_link_libraries(fuzz_target PUBLIC osmia_driver osmia_field_reports)
 if(OSMIA_FUZZ)
-  osmia_test_program(osmia-fuzz $<TARGET_OBJECTS:fuzz_target>)
+  add_executable(osmia-fuzz)
+  target_link_libraries(osmia-fuzz PRIVATE fuzz_target)
   target_link_options(osmia-fuzz PRIVATE -fsanitize=fuzzer)
+  set_target_properties(osmia-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()

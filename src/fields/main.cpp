@@ -10,7 +10,7 @@
 #include <stdexcept>
 
 #include "fields/live.h"
-#include "fields/reports.h"
+#include "fields/reports/reports.h"
 #include "profile/encoding.h"
 #include "support/file_io.h"
 #include "support/format.h"

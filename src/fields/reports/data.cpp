@@ -1,8 +1,8 @@
 // The reports that programs read.
 #include <boost/crc.hpp>
 
-#include "fields/layout.h"
-#include "fields/reports.h"
+#include "fields/reports/layout.h"
+#include "fields/reports/reports.h"
 #include "profile/encoding.h"
 #include "support/format.h"
 #include "support/json.h"

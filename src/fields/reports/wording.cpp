@@ -1,8 +1,8 @@
 // What the reports for people have in common.
 #include <algorithm>
 
-#include "fields/layout.h"
-#include "fields/reports.h"
+#include "fields/reports/layout.h"
+#include "fields/reports/reports.h"
 #include "support/format.h"
 
 namespace osmia::fields {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <map>
 
-#include "fields/layout.h"
-#include "fields/reports.h"
+#include "fields/reports/layout.h"
+#include "fields/reports/reports.h"
 #include "profile/encoding.h"
 #include "support/format.h"
 

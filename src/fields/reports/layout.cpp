@@ -1,4 +1,4 @@
-#include "fields/layout.h"
+#include "fields/reports/layout.h"
 
 #include <algorithm>
 #include <map>

@@ -3,7 +3,7 @@
 #include <set>
 #include <utility>
 
-#include "fields/reports.h"
+#include "fields/reports/reports.h"
 #include "profile/encoding.h"
 #include "support/format.h"
 
