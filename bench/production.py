@@ -97,7 +97,8 @@ def program(index: int, chance: random.Random) -> str:
     for _ in range(chance.randrange(8, 18)):
         kind = chance.randrange(RECORDS)
         steps.append(f"  if (event->scopes & {1 << chance.randrange(30)})\n"
-                     f"    scopes = walk{kind}(event, (void *)context[{chance.randrange(4)}], scopes);")
+                     f"    scopes = walk{kind}(event, (void *)context[{chance.randrange(4)}],"
+                     " scopes);")
     body = "\n".join(steps)
     return f"""
 SEC("raw_tp") int trace{index}(u64 *context) {{

@@ -1,5 +1,7 @@
 // Reads the options of a SYN, and makes a cookie of them with SipHash.
-// test: packet=020000000001,020000000002,0800,4500005a,00014000,40060000,0a000001,0a000064,9c400050,00000001,00000000,a002ffff,00000000,020405b4,0402,080a,00*8,01,030307 -> 663455031
+// test:
+// packet=020000000001,020000000002,0800,4500005a,00014000,40060000,0a000001,0a000064,9c400050,00000001,00000000,a002ffff,00000000,020405b4,0402,080a,00*8,01,030307
+// -> 663455031
 #include "packet.h"
 
 __u64 secret[2] = {0x0706050403020100, 0x0f0e0d0c0b0a0908};
@@ -47,13 +49,15 @@ SEC("xdp") int make_cookie(struct xdp_md* context) {
   const __u8* option = (const __u8*)(tcp + 1);
   for (int i = 0; i < 6; ++i) {
     if ((void*)(option + 3) > packet.end || option[0] == 0) break;
-    if (option[0] == 2 && (void*)(option + 4) <= packet.end) segment_size = option[2] << 8 | option[3];
+    if (option[0] == 2 && (void*)(option + 4) <= packet.end)
+      segment_size = option[2] << 8 | option[3];
     if (option[0] == 3) scale = option[2];
     if (option[0] == 4) has_selective_acks = 1;
     option += option[0] == 1 ? 1 : option[1] & 31;
   }
   const struct flow* flow = &packet.flow;
-  const __u64 hash = sip_hash((__u64)flow->source << 32 | flow->destination,
-                              (__u64)tcp->seq << 32 | flow->source_port << 8 | flow->destination_port);
+  const __u64 hash =
+      sip_hash((__u64)flow->source << 32 | flow->destination,
+               (__u64)tcp->seq << 32 | flow->source_port << 8 | flow->destination_port);
   return hash << 8 | (segment_size >= 1460) << 5 | has_selective_acks << 4 | (scale & 15);
 }

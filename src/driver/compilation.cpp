@@ -144,7 +144,11 @@ std::string Compilation::compile_ir(ir::Module module, const profile::Table* fie
   if (diagnostics_.has_errors()) return {};
 
   object.source_name = input_.path.substr(input_.path.rfind('/') + 1);
-  if (invocation_.has_btf) object::add_btf(object, sources_);
+  if (invocation_.has_btf) {
+    object::add_btf(object, sources_);
+  } else {
+    for (object::Section& section : object.sections) section.lines.clear();
+  }
   return write(object);
 }
 

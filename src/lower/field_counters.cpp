@@ -215,8 +215,9 @@ void add_field_counters(ir::Module& module, profile::Table table, bool is_always
   }
   const Location location = module[counted[0]].location;
   ir::SymbolId map;
-  if (std::any_of(counted.begin(), counted.end(), uses_map)) {
-    table.per_cpu_map = profile::per_cpu_map_name(table);
+  if (const auto user = std::find_if(counted.begin(), counted.end(), uses_map);
+      user != counted.end()) {
+    table.per_cpu_map = profile::per_cpu_map_name(table, std::string(module[*user].name.text()));
     map = module.symbols.add(per_cpu_map(table, location, environment));
   }
   const ir::SymbolId shards = module.symbols.add(shards_variable(table, location, environment));

@@ -156,6 +156,12 @@ void FieldSites::withdraw(const Expr& expr) {
   provisional_.erase(found);
 }
 
+// `(void)event` only silences a warning.
+void FieldSites::withdraw_unused_load(const Expr& value) {
+  const Expr* object = operand_of(value, CastKind::load);
+  if (object && !object->type->qualifiers().is_volatile) withdraw(value);
+}
+
 void FieldSites::add(const Type* record, std::string_view owner, uint32_t field, Kind kind,
                      uint64_t times) {
   if (const std::optional<uint32_t> index = records_.index_of(record, owner)) {
@@ -288,6 +294,7 @@ void FieldSites::observe(const Expr& expr) {
     case ExprKind::cast:
       if (const Expr* object = operand_of(expr, CastKind::load)) access(*object, Kind::read);
       if (const Expr* array = operand_of(expr, CastKind::decay)) take_address(*array);
+      if (expr.type->is_void()) withdraw_unused_load(*expr.to<syntax::Cast>().operand);
       return;
     case ExprKind::member: return access(expr, Kind::read);
     case ExprKind::address_of: return take_address(*expr.to<syntax::AddressOf>().operand);
@@ -314,7 +321,8 @@ FieldSites::Site FieldSites::evaluated(const Expr& expr) {
   location_ = expr.location;
   observe(expr);
   const Site site = close();
-  if (site && table_.sites[*site][0].kind == Kind::address) provisional_[&expr] = *site;
+  if (site && (table_.sites[*site][0].kind == Kind::address || operand_of(expr, CastKind::load)))
+    provisional_[&expr] = *site;
   return site;
 }
 

@@ -51,6 +51,7 @@ class FieldSites {
   Route route_to(const syntax::Expr& object);
   Route route_through(const syntax::Expr& pointer);
   void withdraw(const syntax::Expr& expr);
+  void withdraw_unused_load(const syntax::Expr& value);
 
   void add(const types::Type* record, std::string_view owner, uint32_t field, Kind kind,
            uint64_t times = 1);
@@ -74,7 +75,8 @@ class FieldSites {
   FieldRecords records_;
   profile::Table table_;
   std::map<std::string_view, uint32_t> files_;
-  // Sites that only take an address, which an outer access may claim.
+  // Sites that an outer expression may take back: addresses that it accesses, loads that it
+  // ignores.
   std::map<const syntax::Expr*, uint32_t> provisional_;
   std::vector<profile::Access> accesses_;
   Location location_;

@@ -175,9 +175,9 @@ uint64_t shard_size(const Table& table) {
   return align_up(counter_offset(table.counters.size()), cache_line);
 }
 
-std::string per_cpu_map_name(const Table& table) {
+std::string per_cpu_map_name(const Table& table, const std::string& program) {
   Writer contents;
-  contents(table);
+  contents(table, program);
   return format("osmia_{:08x}", checksum(contents.bytes));
 }
 

@@ -25,8 +25,8 @@ struct FormatError : std::runtime_error {
 // A shard starts with a line of zeros, which keeps shards apart however their map is aligned.
 constexpr uint64_t counter_offset(uint64_t counter) { return cache_line + counter * counter_size; }
 uint64_t shard_size(const Table& table);
-// A name that the units of a linked object do not share.
-std::string per_cpu_map_name(const Table& table);
+// A name that the units of a linked object do not share, given one of the unit's programs.
+std::string per_cpu_map_name(const Table& table, const std::string& program);
 
 // One unit's part of the section: its shards, all zero, and then its table.
 std::string encode_counters(const Table& table);

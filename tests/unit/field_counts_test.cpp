@@ -333,7 +333,8 @@ TEST(GeneratedPrograms, CountWhatANativeBuildCounts) {
     const std::vector<std::string> expected = native_counts(program, 1);
     for (const char* level : levels) {
       const auto runner = harness::load_in_interpreter(
-          harness::compile(program, {"-w", level, "-fprofile-fields"}), {});
+          harness::compile(program, {"-w", level, "-fprofile-fields", "-fprofile-update=atomic"}),
+          {});
       run_round(*runner);
       ASSERT_EQ(describe(usage_of(*runner)), expected) << "seed " << seed << ", " << level;
     }
