@@ -94,7 +94,7 @@ INLINE u64 walk{index}(struct event *event, struct node{index} *node, u64 scopes
 
 def program(index: int, chance: random.Random) -> str:
     steps = []
-    for _ in range(chance.randrange(8, 18)):
+    for _ in range(chance.randrange(7, 14)):
         kind = chance.randrange(RECORDS)
         steps.append(f"  if (event->scopes & {1 << chance.randrange(30)})\n"
                      f"    scopes = walk{kind}(event, (void *)context[{chance.randrange(4)}],"
