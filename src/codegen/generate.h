@@ -5,13 +5,13 @@
 #include "assembler/streamer.h"
 #include "ir/module.h"
 #include "support/diagnostics.h"
+#include "support/workers.h"
 #include "target/target.h"
 
 namespace osmia::codegen {
 
 struct Options {
-  // The most threads to use. The output does not depend on it.
-  unsigned threads = 1;
+  Workers& workers;
   // -fstack-usage: a line for each function is appended.
   std::string* stack_usage = nullptr;
 };

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "driver/driver.h"
-#include "driver/large_stack.h"
 #include "osmia.h"
+#include "support/large_stack.h"
 
 namespace osmia::driver {
 namespace {
@@ -88,7 +88,7 @@ const osmia_result* osmia_compile(const osmia_request* request) {
   if (request) std::memcpy(&given, request, std::min(request->size, sizeof given));
   try {
     Outcome outcome;
-    run_on_large_stack([&] { outcome = run(translate(given)); });
+    osmia::run_on_large_stack([&] { outcome = run(translate(given)); });
     return new Result(std::move(outcome));
   } catch (const std::bad_alloc&) {
     return &out_of_memory;

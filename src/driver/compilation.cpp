@@ -137,7 +137,7 @@ std::string Compilation::compile_ir(ir::Module module, const profile::Table* fie
   object::Object object;
   assembler::Streamer streamer(object, target_, diagnostics_);
   const codegen::Options options{
-      .threads = thread_count(),
+      .workers = workers_,
       .stack_usage = invocation_.reports_stack_usage ? &stack_usage_ : nullptr};
   codegen::generate(module, target_, options, diagnostics_, streamer);
   if (!diagnostics_.has_errors()) streamer.finish();
@@ -175,7 +175,8 @@ void Compilation::optimize(ir::Module& module) {
   if (!options.print_after.empty() && options.print_after != "all")
     checked_pass(options.print_after);
 
-  const opt::Environment environment{target_, options, arena_, names_, types_, diagnostics_};
+  const opt::Environment environment{target_, options,      arena_,  names_,
+                                     types_,  diagnostics_, workers_};
   if (invocation_.only_pass.empty()) return opt::optimize(module, environment);
   for (std::string_view passes = invocation_.only_pass; !passes.empty();) {
     const std::string_view pass = consume_until(passes, ',');

@@ -14,6 +14,7 @@
 #include "support/diagnostics.h"
 #include "support/name_table.h"
 #include "support/sources.h"
+#include "support/workers.h"
 #include "types/type_table.h"
 
 namespace osmia::driver {
@@ -57,6 +58,7 @@ class Compilation {
   Diagnostics diagnostics_{sources_};
   types::TypeTable types_{arena_};
   preprocess::Preprocessor preprocessor_;
+  Workers workers_{thread_count()};
   std::string printed_ir_;
   std::string stack_usage_;
 };

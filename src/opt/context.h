@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 
 #include "ir/relocation_table.h"
@@ -14,10 +15,12 @@ struct Summary {
   // A variable whose initializer is its value for good.
   bool is_constant = false;
   // A table that is indexed only for the verifier to check, or to read numbers.
-  bool is_probed = false;
+  std::atomic<bool> is_probed = false;
   // A function whose address is used other than to call it.
   bool is_address_taken = false;
   uint32_t call_sites = 0;
+  // Greater than that of every function that it could come to inline.
+  uint32_t height = 0;
 
   // The rest is set once a function has been simplified, which makes it fit to be inlined.
   bool is_simplified = false;
@@ -30,16 +33,24 @@ struct Summary {
   std::string_view needs_caller;
 };
 
-// The module, and all that a pass may ask about it.
+// The module, and all that a pass may ask about it. Passes run on several functions at a time, so
+// a pass changes only its own function, unless optimize.cpp runs it alone.
 struct Context {
   Context(ir::Module& module, const Environment& environment)
-      : module(module),
+      : shared(std::make_unique<Shared>(ir::RelocationTable(module, environment.arena),
+                                        IdVector<ir::SymbolId, Summary>(module.symbols.size()))),
+        module(module),
         environment(environment),
-        target(environment.target),
-        options(environment.options),
         diagnostics(environment.diagnostics),
-        relocations(module, environment.arena),
-        summaries(module.symbols.size()) {}
+        relocations(shared->relocations),
+        summaries(shared->summaries) {}
+  // For work on one function.
+  Context(Context& whole, Diagnostics& diagnostics)
+      : module(whole.module),
+        environment(whole.environment),
+        diagnostics(diagnostics),
+        relocations(whole.relocations),
+        summaries(whole.summaries) {}
 
   // Whether the function is a program that only the kernel calls.
   bool has_kernel_context(ir::SymbolId function) const {
@@ -50,13 +61,18 @@ struct Context {
   }
   ir::Function& body(ir::SymbolId function) { return *module[function].function.body; }
 
+  struct Shared {
+    ir::RelocationTable relocations;
+    IdVector<ir::SymbolId, Summary> summaries;
+  };
+  std::unique_ptr<Shared> shared;  // owned by the whole
   ir::Module& module;
   const Environment& environment;
-  const target::Target& target;
-  const Options& options;
+  const target::Target& target = environment.target;
+  const Options& options = environment.options;
   Diagnostics& diagnostics;
-  ir::RelocationTable relocations;
-  IdVector<ir::SymbolId, Summary> summaries;
+  ir::RelocationTable& relocations;
+  IdVector<ir::SymbolId, Summary>& summaries;
 };
 
 }  // namespace osmia::opt

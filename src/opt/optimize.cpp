@@ -1,6 +1,7 @@
 #include "opt/optimize.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "ir/check.h"
 #include "ir/print.h"
@@ -22,6 +23,7 @@ constexpr unsigned max_rounds = 8;
 struct NamedPass {
   std::string_view name;
   void (*run)(Context&, SymbolId);
+  bool changes_module = false;  // so it takes one function at a time
 };
 
 // Passes that Pipeline runs as the need arises.
@@ -42,7 +44,7 @@ constexpr NamedPass final_passes[] = {
     {"remove-dead-stores",
      [](Context& context, SymbolId id) { remove_dead_stores(context, context.body(id)); }},
     {"merge-stores", merge_stores},
-    {"fold-relocations", fold_relocations},
+    {"fold-relocations", fold_relocations, true},
     {"select-bit-tests", [](Context& context, SymbolId id) { select_bit_tests(context.body(id)); }},
     {"merge-tails", [](Context& context, SymbolId id) { merge_tails(context, context.body(id)); }},
     {"clean", [](Context& context, SymbolId id) { clean(context.body(id)); }},
@@ -61,55 +63,23 @@ const NamedPass* find_pass(std::string_view name) {
   return nullptr;
 }
 
-class Pipeline {
+// The steps that a function goes through.
+class Steps {
  public:
-  explicit Pipeline(Context& context) : context_(context) {}
+  Steps(Context& context, std::string* printed) : context_(context), printed_(printed) {}
 
-  void run();
-
- private:
   void prepare(SymbolId function);
-  void settle(SymbolId function, bool settles_constants);
-  void promote_arguments(std::span<const SymbolId> functions);
-  void finish(SymbolId function);
+  // Returns whether a question about a constant is left open.
+  bool settle(SymbolId function, bool settles_constants);
+  void run(std::span<const NamedPass> passes, SymbolId function);
   void after(std::string_view pass, SymbolId function);
 
+ private:
   Context& context_;
-  IdVector<SymbolId, uint8_t> has_open_constants_{context_.module.symbols.size()};
+  std::string* printed_;
 };
 
-void Pipeline::run() {
-  find_constants(context_);
-  for (const SymbolId function : find_live_functions(context_)) {
-    prepare(function);
-    settle(function, false);
-    summarize(context_, function);
-  }
-
-  // Nothing is inlined from here on.
-  for (Summary& summary : context_.summaries) summary.source.reset();
-  for (ir::Symbol& symbol : context_.module.symbols) {
-    if (!symbol.function.is_inline_only) continue;
-    symbol.function.body.reset();
-    symbol.is_defined = false;
-  }
-  std::vector<SymbolId> functions = find_live_functions(context_);
-  const auto is_open = [&](SymbolId function) { return has_open_constants_[function]; };
-  if (std::any_of(functions.begin(), functions.end(), is_open)) {
-    for (const SymbolId function : functions) {
-      if (is_open(function)) settle(function, true);
-    }
-    functions = find_live_functions(context_);
-  }
-
-  promote_arguments(functions);
-  pass_surplus_arguments(context_, functions);
-  for (const SymbolId function : functions) finish(function);
-  find_live_functions(context_);
-  report_leftovers(context_);
-}
-
-void Pipeline::prepare(SymbolId function) {
+void Steps::prepare(SymbolId function) {
   context_.diagnostics.check_budget();
   make_reducible(context_.body(function));
   after("make-reducible", function);
@@ -117,15 +87,112 @@ void Pipeline::prepare(SymbolId function) {
   after("promote-slots", function);
 }
 
-void Pipeline::settle(SymbolId function, bool settles_constants) {
-  for (unsigned round = 1; round <= max_rounds; ++round) {
+bool Steps::settle(SymbolId function, bool settles_constants) {
+  for (unsigned round = 1;; ++round) {
     const Rebuilt result = simplify(context_, function, settles_constants);
-    has_open_constants_[function] = result.has_open_constants;
     after("simplify", function);
-    if (round == max_rounds) break;
-    const bool promoted = promote_slots(context_, context_.body(function));
+    const bool promoted = round != max_rounds && promote_slots(context_, context_.body(function));
     if (promoted) after("promote-slots", function);
-    if (!promoted && !result.reshaped) break;
+    if (round == max_rounds || (!promoted && !result.reshaped)) return result.has_open_constants;
+  }
+}
+
+void Steps::run(std::span<const NamedPass> passes, SymbolId function) {
+  context_.diagnostics.check_budget();
+  for (const NamedPass& pass : passes) {
+    pass.run(context_, function);
+    after(pass.name, function);
+  }
+}
+
+void Steps::after(std::string_view pass, SymbolId function) {
+  if (OSMIA_CHECKS) ir::check(context_.module, context_.body(function));
+  const std::string_view wanted = context_.options.print_after;
+  if (printed_ && (wanted == pass || wanted == "all")) {
+    *printed_ += format("; '{}' after {}\n{}\n", context_.module[function].name, pass,
+                        ir::print(context_.module, context_.body(function)));
+  }
+}
+
+class Pipeline {
+ public:
+  explicit Pipeline(Context& context)
+      : context_(context), alone_(context, context.options.printed) {}
+
+  void run();
+
+ private:
+  void in_parallel(std::span<const SymbolId> functions,
+                   const std::function<void(Steps&, SymbolId)>& action);
+  void inline_calls();
+  void promote_arguments(std::span<const SymbolId> functions);
+  void finish(std::span<const SymbolId> functions);
+
+  Context& context_;
+  Steps alone_;
+  IdVector<SymbolId, uint8_t> has_open_constants_{context_.module.symbols.size()};
+};
+
+void Pipeline::run() {
+  find_constants(context_);
+  inline_calls();
+  std::vector<SymbolId> functions = find_live_functions(context_);
+  std::vector<SymbolId> open = functions;
+  std::erase_if(open, [&](SymbolId function) { return !has_open_constants_[function]; });
+  if (!open.empty()) {
+    in_parallel(open, [](Steps& steps, SymbolId function) { steps.settle(function, true); });
+    functions = find_live_functions(context_);
+  }
+
+  promote_arguments(functions);
+  pass_surplus_arguments(context_, functions);
+  finish(functions);
+  find_live_functions(context_);
+  report_leftovers(context_);
+}
+
+// Diagnostics come in the order of `functions`, whichever thread made them.
+void Pipeline::in_parallel(std::span<const SymbolId> functions,
+                           const std::function<void(Steps&, SymbolId)>& action) {
+  // Printing looks at types, which only one thread may do.
+  if (!context_.options.print_after.empty()) {
+    for (const SymbolId function : functions) action(alone_, function);
+    return;
+  }
+  std::vector<Diagnostics> reports;
+  reports.reserve(functions.size());
+  while (reports.size() < functions.size()) reports.push_back(context_.diagnostics.fork());
+  context_.environment.workers.run(
+      functions.size(),
+      [&](std::size_t index) {
+        Context context(context_, reports[index]);
+        Steps steps(context, nullptr);
+        action(steps, functions[index]);
+      },
+      [&](std::size_t index) { context_.diagnostics.join(std::move(reports[index])); });
+}
+
+void Pipeline::inline_calls() {
+  std::vector<SymbolId> functions = find_live_functions(context_);
+  const auto is_lower = [&](SymbolId a, SymbolId b) {
+    return context_.summaries[a].height < context_.summaries[b].height;
+  };
+  std::stable_sort(functions.begin(), functions.end(), is_lower);
+  for (auto first = functions.begin(); first != functions.end();) {
+    const auto last = std::upper_bound(first, functions.end(), *first, is_lower);
+    in_parallel({first, last}, [this](Steps& steps, SymbolId function) {
+      steps.prepare(function);
+      has_open_constants_[function] = steps.settle(function, false);
+      summarize(context_, function);
+    });
+    first = last;
+  }
+
+  for (Summary& summary : context_.summaries) summary.source.reset();
+  for (ir::Symbol& symbol : context_.module.symbols) {
+    if (!symbol.function.is_inline_only) continue;
+    symbol.function.body.reset();
+    symbol.is_defined = false;
   }
 }
 
@@ -133,29 +200,30 @@ void Pipeline::promote_arguments(std::span<const SymbolId> functions) {
   ArgumentPromotion promotion(context_, functions);
   for (const SymbolId function : functions) {
     if (promotion.update_calls(function)) {
-      after(argument_pass, function);
-      settle(function, true);
+      alone_.after(argument_pass, function);
+      alone_.settle(function, true);
     }
     if (promotion.choose_signature(function)) {
-      after(argument_pass, function);
-      settle(function, true);
+      alone_.after(argument_pass, function);
+      alone_.settle(function, true);
     }
   }
 }
 
-void Pipeline::finish(SymbolId function) {
-  for (const NamedPass& pass : final_passes) {
-    pass.run(context_, function);
-    after(pass.name, function);
-  }
-}
-
-void Pipeline::after(std::string_view pass, SymbolId function) {
-  if (OSMIA_CHECKS) ir::check(context_.module, context_.body(function));
-  const Options& options = context_.options;
-  if (options.printed && (options.print_after == pass || options.print_after == "all")) {
-    *options.printed += format("; '{}' after {}\n{}\n", context_.module[function].name, pass,
-                               ir::print(context_.module, context_.body(function)));
+void Pipeline::finish(std::span<const SymbolId> functions) {
+  for (const NamedPass* first = std::begin(final_passes); first != std::end(final_passes);) {
+    const NamedPass* last = std::find_if(first, std::end(final_passes), [&](const NamedPass& pass) {
+      return pass.changes_module != first->changes_module;
+    });
+    const auto action = [&](Steps& steps, SymbolId function) {
+      steps.run({first, last}, function);
+    };
+    if (first->changes_module) {
+      for (const SymbolId function : functions) action(alone_, function);
+    } else {
+      in_parallel(functions, action);
+    }
+    first = last;
   }
 }
 

@@ -7,6 +7,7 @@
 #include "support/arena.h"
 #include "support/diagnostics.h"
 #include "support/name_table.h"
+#include "support/workers.h"
 #include "target/target.h"
 #include "types/type_table.h"
 
@@ -33,6 +34,7 @@ struct Environment {
   NameTable& names;
   types::TypeTable& types;
   Diagnostics& diagnostics;
+  Workers& workers;
 };
 
 // Leaves the module in the form that code generation takes, or reports why that cannot be done.

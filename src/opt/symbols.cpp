@@ -1,5 +1,7 @@
 #include "opt/symbols.h"
 
+#include <algorithm>
+
 #include "facts/provenance.h"
 
 namespace osmia::opt {
@@ -131,9 +133,16 @@ std::vector<SymbolId> find_live_functions(Context& context) {
   for (const SymbolId id : module.symbols.ids()) {
     module[id].is_live = false;
     context.summaries[id].call_sites = 0;
+    context.summaries[id].height = 0;
     context.summaries[id].is_address_taken = false;
   }
 
+  // Nothing is inlined through a variable that may change, so what it points to can come in any
+  // order. A program array would otherwise make its tail calls look like recursion.
+  std::vector<SymbolId> roots;
+  for (const SymbolId id : module.symbols.ids()) {
+    if (is_root(module[id])) roots.push_back(id);
+  }
   struct Visit {
     SymbolId symbol;
     std::vector<SymbolId> references;
@@ -141,20 +150,37 @@ std::vector<SymbolId> find_live_functions(Context& context) {
   };
   std::vector<Visit> path;
   const auto visit = [&](SymbolId id) {
-    if (!std::exchange(module[id].is_live, true))
-      path.push_back({id, count_references(context, id)});
-  };
-  std::vector<SymbolId> order;
-  for (const SymbolId root : module.symbols.ids()) {
-    if (is_root(module[root])) visit(root);
-    while (!path.empty()) {
-      if (Visit& last = path.back(); last.next < last.references.size()) {
-        visit(last.references[last.next++]);
-      } else {
-        if (module[last.symbol].function.body) order.push_back(last.symbol);
-        path.pop_back();
-      }
+    if (std::exchange(module[id].is_live, true)) return;
+    std::vector<SymbolId> references = count_references(context, id);
+    if (!module[id].is_function() && !module[id].alias_of && !context.summaries[id].is_constant) {
+      roots.insert(roots.end(), references.begin(), references.end());
+      references.clear();
     }
+    path.push_back({id, std::move(references)});
+  };
+
+  std::vector<SymbolId> order;
+  bool has_cycle = false;
+  for (std::size_t index = 0; index < roots.size(); ++index) {
+    visit(roots[index]);
+    while (!path.empty()) {
+      Visit& last = path.back();
+      if (last.next < last.references.size()) {
+        visit(last.references[last.next++]);
+        continue;
+      }
+      uint32_t height = 0;
+      for (const SymbolId reference : last.references) {
+        has_cycle |= context.summaries[reference].height == 0;
+        height = std::max(height, context.summaries[reference].height);
+      }
+      context.summaries[last.symbol].height = height + 1;
+      if (module[last.symbol].function.body) order.push_back(last.symbol);
+      path.pop_back();
+    }
+  }
+  for (uint32_t index = 0; has_cycle && index < order.size(); ++index) {
+    context.summaries[order[index]].height = index;
   }
   return order;
 }

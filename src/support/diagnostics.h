@@ -62,6 +62,11 @@ class Diagnostics {
   explicit Diagnostics(const Sources& sources);
   ~Diagnostics();
 
+  // Collects, on another thread, what `join` later reports here.
+  Diagnostics fork() const { return Diagnostics(this); }
+  void join(Diagnostics&& part);
+  Diagnostics(Diagnostics&&) noexcept;
+
   // Attaches notes to the diagnostic just reported, unless that one was suppressed.
   class Report {
    public:
@@ -111,6 +116,8 @@ class Diagnostics {
   void set_budget(const Budget* budget) { budget_ = budget; }
 
  private:
+  explicit Diagnostics(const Diagnostics* whole);
+
   Report add_error(Location at, std::string_view text, fmt::format_args args);
   Report add_warning(Location at, std::string_view group, std::string_view text,
                      fmt::format_args args);
@@ -120,6 +127,7 @@ class Diagnostics {
   Report add(Diagnostic diagnostic);
 
   const Sources& sources_;
+  const Diagnostics* whole_ = nullptr;  // of a part, whose warnings wait to be judged
   const Budget* budget_ = nullptr;
   std::unique_ptr<WarningPolicy> policy_;
   std::vector<Diagnostic> all_;

@@ -8,16 +8,16 @@ namespace osmia::opt {
 namespace {
 
 void rebuild(Context& context, const Source& source, Round& round) {
-  auto copy = std::make_unique<ir::Function>();
-  Builder builder(context, *copy, context.has_kernel_context(round.function),
+  ir::Function copy;
+  Builder builder(context, copy, context.has_kernel_context(round.function),
                   source.function.values.size() + 32);
   std::vector<ir::Value> parameters;
   for (const ir::Value parameter : source.function[ir::Function::entry].parameters) {
     parameters.push_back(builder.add_entry_parameter(source.function[parameter].type));
   }
   Copier(builder, source, round).run(std::move(parameters));
-  clean(*copy);
-  context.module[round.function].function.body = std::move(copy);
+  clean(copy);
+  context.body(round.function) = std::move(copy);
 }
 
 }  // namespace

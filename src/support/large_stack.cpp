@@ -1,4 +1,4 @@
-#include "driver/large_stack.h"
+#include "support/large_stack.h"
 
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -17,7 +17,7 @@ extern "C" {
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 }
 
-namespace osmia::driver {
+namespace osmia {
 namespace {
 
 // Pages that are never touched cost nothing.
@@ -73,4 +73,4 @@ void run_on_large_stack(const std::function<void()>& action) {
   if (call.exception) std::rethrow_exception(call.exception);
 }
 
-}  // namespace osmia::driver
+}  // namespace osmia
