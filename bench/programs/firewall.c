@@ -1,8 +1,6 @@
 // A firewall that tries its rules in order. The packet matches one of the last.
 // test: call=configure -> 0
-// test: call=filter
-// packet=020000000001,020000000002,0800,4500005a,00014000,40060000,0a000001,0a000064,9c400050,00000001,00000002,5018ffff,00000000,00*50
-// -> 2
+// test: call=filter packet=020000000001,020000000002,0800,4500005a,00014000,40060000,0a000001,0a000064,9c400050,00000001,00000002,5018ffff,00000000,00*50 -> 2
 #include "packet.h"
 
 #define RULES 48

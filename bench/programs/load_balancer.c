@@ -1,8 +1,6 @@
 // A layer 4 load balancer: a service table, a connection table, and a ring of backends.
 // test: call=configure -> 0
-// test: call=balance
-// packet=020000000001,020000000002,0800,4500005a,00014000,40060000,0a000001,0a000064,9c400050,00000001,00000002,5018ffff,00000000,00*50
-// -> 3
+// test: call=balance packet=020000000001,020000000002,0800,4500005a,00014000,40060000,0a000001,0a000064,9c400050,00000001,00000002,5018ffff,00000000,00*50 -> 3
 #include "packet.h"
 
 #define RING_SIZE 251

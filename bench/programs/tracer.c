@@ -1,7 +1,6 @@
 // A tracer's event path: filters, relocated reads of the task, and a histogram. It has the type of
 // a packet program only because the kernel can repeat those.
-// test: packet=020000000001,020000000002,0800,4500005a,00014000,40110000,0a000001,0a000064,00*50 ->
-// 2
+// test: packet=020000000001,020000000002,0800,4500005a,00014000,40110000,0a000001,0a000064,00*50 -> 2
 #include "packet.h"
 
 #include <bpf/bpf_core_read.h>
