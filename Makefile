@@ -71,7 +71,7 @@ test:
 build-sanitize:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(SANITIZE_PACKAGES)
 	CC=clang-22 CXX=clang++-22 $(CONFIGURE) -B $@ $(CHECKED) -DOSMIA_STATIC=OFF -DOSMIA_FUZZ=ON \
-	  -DCMAKE_CXX_FLAGS="-O1 -g1 $(SANITIZERS)" -DCMAKE_C_FLAGS="$(SANITIZERS)"
+	  -DCMAKE_CXX_FLAGS="-O1 -g1 -Wno-deprecated-declarations $(SANITIZERS)" -DCMAKE_C_FLAGS="$(SANITIZERS)"
 	cmake --build $@ -j $(JOBS)
 
 sanitize: build-sanitize

@@ -1,62 +1,93 @@
 // Measures what -fprofile-fields costs, or what a suggested layout gains, with BPF_PROG_TEST_RUN.
+// SOURCE is a run test; the last packet that it gives to each program is timed.
 //
 // usage: bench_fields SOURCE FLAG_FOR_BOTH FLAG_FOR_SECOND...
-// For example: bench_fields examples/fields/flows.bpf.c -DFLOWS=1024 -fprofile-fields
+// For example: bench_fields bench/fields/flows.c -DFLOWS=64 -fprofile-fields
 #include <sched.h>
 
 #include <algorithm>
+#include <barrier>
+#include <ctime>
 #include <fstream>
+#include <numeric>
 #include <sstream>
 #include <thread>
 
 #include "harness/compile.h"
+#include "harness/run_file.h"
 #include "support/format.h"
 
 namespace osmia::harness {
 namespace {
 
-constexpr unsigned rounds = 41;
-constexpr uint32_t repetitions = 500'000;
+constexpr unsigned rounds = 15;
+constexpr double batch_nanoseconds = 1e7;
 
-// Ethernet, IPv4 and UDP headers. Each processor has its own destination, and so its own flows.
-std::string udp_packet(unsigned processor) {
-  std::string packet(64, '\0');
-  packet[12] = 0x08;
-  packet[14] = 0x45;
-  packet[17] = 50;
-  packet[23] = 17;
-  packet[33] = static_cast<char>(1 + 64 * processor);
-  return packet;
+// The kernel sleeps before and after a repeated XDP run, so the wall clock would not do.
+double nanoseconds_of(Runner& runner, const Invocation& invocation) {
+  const auto now = [] {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return 1e9 * static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec);
+  };
+  const double start = now();
+  runner.run(invocation);
+  return (now() - start) / invocation.repeat;
 }
 
-// Nanoseconds for each packet, while this many processors run the program at once.
-double time_once(Runner& runner, const char* program, unsigned processors) {
-  const auto start = std::chrono::steady_clock::now();
+// The mean time of a run, while this many processors run the program at once.
+double time_once(Runner& runner, const Invocation& invocation, unsigned processors) {
+  std::vector<double> times(processors);
+  std::barrier start(processors);
   {
     std::vector<std::jthread> threads;
+    threads.reserve(processors);
     for (unsigned processor = 0; processor < processors; ++processor) {
       threads.emplace_back([&, processor] {
         cpu_set_t only{};
         CPU_SET(processor, &only);
         sched_setaffinity(0, sizeof only, &only);
-        runner.run({.function = program, .packet = udp_packet(processor), .repeat = repetitions});
+        start.arrive_and_wait();
+        times[processor] = nanoseconds_of(runner, invocation);
       });
     }
   }
-  return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
-             .count() /
-         repetitions;
+  return std::reduce(times.begin(), times.end()) / processors;
 }
 
-// The two take turns, and the fastest round of each counts: other load only ever adds time.
-void compare(Runner& first, Runner& second, const char* program, unsigned processors) {
-  double fastest[2] = {1e9, 1e9};
+double median(std::vector<double> samples) {
+  std::sort(samples.begin(), samples.end());
+  return samples[samples.size() / 2];
+}
+
+// The two take turns, so that a change in the machine's load meets both.
+void compare(Runner& first, Runner& second, Invocation invocation, unsigned processors) {
+  invocation.repeat = 100'000;
+  invocation.repeat = batch_nanoseconds / nanoseconds_of(first, invocation);
+  std::vector<double> times;
+  std::vector<double> ratios;
   for (unsigned round = 0; round < rounds; ++round) {
-    fastest[0] = std::min(fastest[0], time_once(first, program, processors));
-    fastest[1] = std::min(fastest[1], time_once(second, program, processors));
+    times.push_back(time_once(first, invocation, processors));
+    ratios.push_back(time_once(second, invocation, processors) / times.back());
   }
-  fmt::print("{:<10} {} CPU  {:6.1f} ns -> {:6.1f} ns  {:+5.1f}%\n", program, processors,
-             fastest[0], fastest[1], 100 * (fastest[1] / fastest[0] - 1));
+  fmt::print("{:<14} {} CPU  {:6.1f} ns  {:+5.1f}%\n", invocation.function, processors,
+             median(times), 100 * (median(ratios) - 1));
+}
+
+void measure(const char* path, const std::vector<const char*>& flags) {
+  const std::string source = (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+  const auto first = load_in_kernel(compile(source, {flags[0]}, path));
+  const auto second = load_in_kernel(compile(source, flags, path));
+  std::map<std::string, Invocation> timed;
+  for (const Expectation& test : read_run_file(path).tests) {
+    for (Runner* runner : {first.get(), second.get()}) {
+      if (runner->run(test.invocation).value != test.value) throw Fault(test.text + " fails");
+    }
+    if (!test.invocation.packet.empty()) timed[test.invocation.function] = test.invocation;
+  }
+  for (const auto& [name, invocation] : timed) {
+    for (const unsigned processors : {1, 2}) compare(*first, *second, invocation, processors);
+  }
 }
 
 }  // namespace
@@ -65,12 +96,7 @@ void compare(Runner& first, Runner& second, const char* program, unsigned proces
 int main(int argc, char** argv) try {
   using namespace osmia::harness;
   if (argc < 4) throw Fault("usage: bench_fields SOURCE FLAG_FOR_BOTH FLAG_FOR_SECOND...");
-  const std::string source = (std::ostringstream() << std::ifstream(argv[1]).rdbuf()).str();
-  const auto first = load_in_kernel(compile(source, {argv[2]}, argv[1]));
-  const auto second = load_in_kernel(compile(source, {argv + 2, argv + argc}, argv[1]));
-  for (const char* program : {"flows_xdp", "flows_tc"}) {
-    for (const unsigned processors : {1, 2}) compare(*first, *second, program, processors);
-  }
+  measure(argv[1], {argv + 2, argv + argc});
   return 0;
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());

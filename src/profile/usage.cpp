@@ -34,6 +34,7 @@ class Summary {
     std::vector<std::size_t> indexes;
     for (const Record& record : table.records) indexes.push_back(index_of(record));
     const std::vector<uint64_t> runs = count_sites(unit);
+    std::map<std::pair<std::size_t, uint32_t>, uint64_t> visits;
     for (std::size_t site = 0; site < runs.size(); ++site) {
       if (runs[site] == 0) continue;
       for (const Access& access : table.sites[site]) {
@@ -42,8 +43,11 @@ class Summary {
         add(records_[index].fields[access.field], access.kind, amount);
         add(records_[index].total, access.kind, amount);
         add(lines_[{index, table.files[access.file], access.line}], access.kind, amount);
+        uint64_t& most = visits[{index, access.field}];
+        most = std::max(most, amount);
       }
     }
+    for (const auto& [field, count] : visits) records_[field.first].visits[field.second] += count;
   }
 
   std::vector<RecordUsage> finish() {
@@ -80,7 +84,8 @@ class Summary {
       return index;
     }
     namesakes.push_back(records_.size());
-    records_.push_back({record, std::vector<Counts>(record.fields.size())});
+    records_.push_back({record, std::vector<Counts>(record.fields.size()),
+                        std::vector<uint64_t>(record.fields.size())});
     return namesakes.back();
   }
 

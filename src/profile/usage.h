@@ -27,6 +27,8 @@ struct LineUsage {
 struct RecordUsage {
   Record record;
   std::vector<Counts> fields;
+  // How often each field's busiest site ran: an estimate of the visits to the record that use it.
+  std::vector<uint64_t> visits;
   std::vector<LineUsage> lines;  // those that ran, hottest first
   Counts total;
   // The sum of the differences in accesses between neighbouring fields.

@@ -33,7 +33,7 @@ foreach(file ${run_files})
   endforeach()
 endforeach()
 
-add_executable(bench_fields ${PROJECT_SOURCE_DIR}/bench/fields/overhead.cpp)
+add_executable(bench_fields ${PROJECT_SOURCE_DIR}/bench/fields/overhead.cpp run_file.cpp)
 target_link_libraries(bench_fields PRIVATE osmia_harness osmia_driver)
 add_executable(bench_execute ${PROJECT_SOURCE_DIR}/bench/execute.cpp run_file.cpp)
 target_link_libraries(bench_execute PRIVATE osmia_harness)

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 
 #include "harness/compile.h"
 #include "profile/encoding.h"
@@ -87,7 +88,7 @@ TEST_F(FieldsCommand, KeepsTheTextOfAProfileAsText) {
 TEST_F(FieldsCommand, SuggestsADefinitionThatTouchesFewerLines) {
   save("a", encode_profile(profile_after(10)));
   const std::string suggestion = run("suggest a");
-  EXPECT_THAT(suggestion, AllOf(HasSubstr("cache lines with hot fields: 2 -> 1"),
+  EXPECT_THAT(suggestion, AllOf(HasSubstr("cache lines for each visit:  2.0 -> 1.0"),
                                 HasSubstr("User space shares")));
 
   const std::string improved =
@@ -99,6 +100,38 @@ TEST_F(FieldsCommand, SuggestsADefinitionThatTouchesFewerLines) {
             HasSubstr("mixes written fields (packets) with read-mostly ones (limit, kind)")));
   EXPECT_THAT(suggestion, HasSubstr("128 -> 120"));
   EXPECT_THAT(run("suggest b"), HasSubstr("No record"));
+}
+
+TEST_F(FieldsCommand, GivesTheBusiestFieldsALineOfTheirOwn) {
+  save("a", encode_profile(profile_after(100, R"(
+    struct { long a, r[4], b, s[4], c, t[4]; } v;
+    int runs;
+    __attribute__((section("raw_tp"))) int test(void *context) {
+      if (++runs % 10 == 0) v.r[0] = v.s[1] = v.t[2] = 1;
+      return v.a + v.b + v.c;
+    })")));
+  EXPECT_THAT(run("suggest a"), HasSubstr("cache lines for each visit:  2.0 -> 1.1"));
+}
+
+// Samples of format version 1, made from inputs/version1.c. They must never be made again.
+const std::string samples = OSMIA_SOURCE_DIR "/tests/unit/inputs/";
+
+TEST_F(FieldsCommand, ReadsProfilesOfVersion1) {
+  EXPECT_THAT(
+      run("report " + samples + "version1.profile"),
+      AllOf(HasSubstr("struct totals: 96 bytes, 8 reads, 8 writes"),
+            ContainsRegex("88:0 +:3 +state +0 +5 +0"), HasSubstr("version1.c:15: 3 reads")));
+  EXPECT_THAT(run("suggest " + samples + "version1.profile"), HasSubstr("char note[80];"));
+}
+
+TEST_F(FieldsCommand, ReadsObjectsOfVersion1) {
+  if (!harness::can_load_in_kernel()) GTEST_SKIP() << "this user may not load BPF programs";
+  const auto runner = harness::load_in_kernel(
+      (std::ostringstream() << std::ifstream(samples + "version1.object").rdbuf()).str());
+  for (int i = 0; i < 3; ++i)
+    runner->run({.function = "sample_packet", .packet = std::string(64, 0)});
+  for (int i = 0; i < 5; ++i) runner->run({"sample_event"});
+  EXPECT_EQ(run("report --name sample_event"), run("report " + samples + "version1.profile"));
 }
 
 TEST_F(FieldsCommand, MergesAndComparesProfiles) {

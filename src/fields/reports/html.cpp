@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <set>
 #include <utility>
@@ -27,7 +28,7 @@ body { font: 15px/1.45 system-ui, sans-serif; color: #1c1c1c; background: #fff; 
 h2, td, .line { font-family: ui-monospace, monospace }
 h2 { font-size: 1.15em; margin: 2.2em 0 0 }
 p { margin: .2em 0 .8em; color: #555 }
-.line { display: grid; grid-template-columns: 4em repeat(64, minmax(0, 1fr)); gap: 1px;
+.line { display: grid; grid-template-columns: 4em repeat(var(--bytes), minmax(0, 1fr)); gap: 1px;
         margin-bottom: 2px; font-size: 12px; line-height: 28px }
 .line > * { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; text-align: center }
 .line > :first-child { color: #555; text-align: right; padding-right: .6em }
@@ -40,6 +41,9 @@ th { border-bottom: 1px solid #bbb }
 .name { text-align: left }
 .boundary { border-top: 1px dashed #bbb }
 .idle { color: #767676 }
+h3 { font-size: .95em; margin: 1em 0 .2em }
+ul { margin: .2em 0 }
+pre { background: #f6f8fa; padding: 1em; overflow-x: auto; font-size: 13px }
 .bar { height: .8em; background: #e8590c }
 </style>
 <h1>Field profile</h1>
@@ -106,7 +110,9 @@ std::string cell(const RecordUsage& usage, int owner, std::size_t bytes, uint64_
 
 std::string byte_map(const RecordUsage& usage) {
   const uint64_t most = most_accesses(usage);
-  std::string out;
+  // A small record is drawn larger, so that its names fit.
+  const uint64_t row = std::bit_ceil(std::clamp<uint64_t>(usage.record.size, 16, cache_line));
+  std::string out = format(R"(<div style="--bytes:{}">)", row);
   for (const uint64_t line : lines_to_draw(usage)) {
     out += format(R"(<div class="line"><div>{}</div>)", line * cache_line);
     const std::vector<int> owners = owners_of_bytes(usage, line * cache_line);
@@ -117,7 +123,7 @@ std::string byte_map(const RecordUsage& usage) {
     }
     out += "</div>\n";
   }
-  return out;
+  return out + "</div>\n";
 }
 
 std::string field_table(const RecordUsage& usage) {
@@ -146,19 +152,33 @@ std::string field_table(const RecordUsage& usage) {
 std::string notes(const RecordUsage& usage) {
   std::string out = "<ul>\n";
   for (const std::string& finding : findings(usage)) out += format("<li>{}\n", escaped(finding));
+  out += "</ul>\n<h3>Hottest lines</h3>\n<ul>\n";
   for (const auto& [file, line, counts] : hottest_lines(usage)) {
     out += format("<li><code>{}:{}</code>: {}, {}\n", escaped(file), line,
                   plural(counts.reads, "read"), plural(counts.writes, "write"));
   }
-  return out + "</ul>\n";
+  out += "</ul>\n";
+  if (const std::string suggestion = suggestion_for(usage); !suggestion.empty())
+    out += format("<h3>Suggested order</h3>\n<pre>{}</pre>\n", escaped(suggestion));
+  return out;
+}
+
+std::string contents(Records records) {
+  std::string links;
+  for (const RecordUsage& usage : records) {
+    links += format(R"({}<a href="#r{}">{}</a>)", links.empty() ? "" : ", ",
+                    &usage - records.data(), escaped(usage.record.name));
+  }
+  return format("<p>{}</p>\n", links);
 }
 
 }  // namespace
 
 std::string html_report(Records records) {
-  std::string out(page_start);
+  std::string out = std::string(page_start) + contents(records);
   for (const RecordUsage& usage : records) {
-    out += format("<h2>{}</h2>\n<p>{}</p>\n", escaped(title_of(usage.record)), summary_of(usage));
+    out += format("<h2 id=\"r{}\">{}</h2>\n<p>{}</p>\n", &usage - records.data(),
+                  escaped(title_of(usage.record)), summary_of(usage));
     if (usage.total.uses() > 0) out += byte_map(usage) + field_table(usage) + notes(usage);
   }
   return out + "</html>\n";

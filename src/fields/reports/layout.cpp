@@ -1,6 +1,7 @@
 #include "fields/reports/layout.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <tuple>
@@ -20,35 +21,24 @@ using profile::RecordUsage;
 constexpr uint64_t hot_ratio = 100;
 constexpr uint64_t read_mostly_ratio = 10;
 
-enum class Heat : uint8_t { hot, warm, cold };
-
 bool is_read_mostly(const Counts& counts) {
   return counts.reads > 0 && counts.writes <= counts.reads / read_mostly_ratio;
 }
 
-class Thermometer {
- public:
-  explicit Thermometer(const RecordUsage& usage) {
-    for (const Counts& counts : usage.fields) busiest_ = std::max(busiest_, counts.uses());
-  }
+uint64_t busiest(const RecordUsage& usage) {
+  return usage.visits.empty() ? 0 : *std::max_element(usage.visits.begin(), usage.visits.end());
+}
 
-  Heat operator()(const Counts& counts) const {
-    if (counts.uses() == 0) return Heat::cold;
-    return counts.uses() >= busiest_ / hot_ratio ? Heat::hot : Heat::warm;
-  }
+// The first line of a field, and the one after its last.
+std::pair<uint64_t, uint64_t> lines_of(const Field& field) {
+  const uint64_t end = std::max(field.end(), field.offset() + 1);
+  return {field.offset() / cache_line, (end - 1) / cache_line + 1};
+}
 
- private:
-  uint64_t busiest_ = 0;
-};
-
-// The number of cache lines that hold a field of at least this heat.
-uint64_t count_lines(const RecordUsage& usage, const std::vector<Field>& fields, Heat heat) {
-  const Thermometer heat_of(usage);
+uint64_t count_used_lines(const RecordUsage& usage, const std::vector<Field>& fields) {
   std::vector<std::pair<uint64_t, uint64_t>> ranges;
   for (std::size_t i = 0; i < fields.size(); ++i) {
-    if (heat_of(usage.fields[i]) > heat) continue;
-    const uint64_t end = std::max(fields[i].end(), fields[i].offset() + 1);
-    ranges.emplace_back(fields[i].offset() / cache_line, (end - 1) / cache_line + 1);
+    if (usage.visits[i] > 0) ranges.push_back(lines_of(fields[i]));
   }
   std::sort(ranges.begin(), ranges.end());
   uint64_t count = 0;
@@ -60,8 +50,34 @@ uint64_t count_lines(const RecordUsage& usage, const std::vector<Field>& fields,
   return count;
 }
 
+// Of a field that is larger than a line, a visit is taken to need one line, wherever it lies.
+double count_lines_per_visit(const RecordUsage& usage, const std::vector<Field>& fields) {
+  double total = 0;
+  std::map<uint64_t, uint64_t> visits;  // by line
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (fields[i].size > cache_line) {
+      total += static_cast<double>(usage.visits[i]);
+      continue;
+    }
+    for (auto [line, end] = lines_of(fields[i]); line < end; ++line)
+      visits[line] = std::max(visits[line], usage.visits[i]);
+  }
+  for (const auto& [line, count] : visits) total += static_cast<double>(count);
+  return total / static_cast<double>(std::max<uint64_t>(busiest(usage), 1));
+}
+
 Footprint footprint_of(const RecordUsage& usage, const std::vector<Field>& fields, uint64_t size) {
-  return {size, count_lines(usage, fields, Heat::warm), count_lines(usage, fields, Heat::hot)};
+  return {size, count_used_lines(usage, fields), count_lines_per_visit(usage, fields)};
+}
+
+// What the report shows is what counts, so a gain of a hundredth of a line is none.
+auto cost_of(const Footprint& footprint) {
+  return std::tuple(std::round(10 * footprint.lines_per_visit), footprint.used_lines,
+                    footprint.size);
+}
+
+uint64_t bits_of(const Member& member) {
+  return member.bit_width ? member.bit_width : 8 * member.size;
 }
 
 // Lays the members out in this order, as the compiler would.
@@ -76,7 +92,7 @@ Footprint measure_order(const RecordUsage& usage, const std::vector<uint32_t>& o
       next_bit = align_up(next_bit, unit);
     }
     new_bits[index] = next_bit;
-    next_bit += member.bit_width ? member.bit_width : 8 * member.size;
+    next_bit += bits_of(member);
   }
   std::vector<uint64_t> old_bits(order.size(), UINT64_MAX);
   for (const Field& field : record.fields) {
@@ -87,30 +103,73 @@ Footprint measure_order(const RecordUsage& usage, const std::vector<uint32_t>& o
   return footprint_of(usage, moved, align_up((next_bit + 7) / 8, record.alignment));
 }
 
-// Hot members first, and small before large ones. Within a class, falling alignment leaves no
+// Orders the members by dealing them into groups. Within a group, falling alignment leaves no
 // holes, and read-mostly members keep together.
-std::vector<uint32_t> order_by_heat(const RecordUsage& usage) {
-  const std::vector<Member>& members = usage.record.members;
-  const Thermometer heat_of(usage);
-  std::vector<Heat> heats(members.size(), Heat::cold);
-  std::vector<bool> is_written(members.size());
-  for (std::size_t i = 0; i < usage.fields.size(); ++i) {
-    const uint32_t member = usage.record.fields[i].member;
-    heats[member] = std::min(heats[member], heat_of(usage.fields[i]));
-    if (!is_read_mostly(usage.fields[i])) is_written[member] = true;
+class Orders {
+ public:
+  explicit Orders(const RecordUsage& usage)
+      : members_(usage.record.members),
+        hot_visits_(busiest(usage) / hot_ratio),
+        visits_(members_.size()),
+        is_written_(members_.size()) {
+    for (std::size_t i = 0; i < usage.fields.size(); ++i) {
+      const uint32_t member = usage.record.fields[i].member;
+      visits_[member] = std::max(visits_[member], usage.visits[i]);
+      is_written_[member] |= !is_read_mostly(usage.fields[i]);
+    }
   }
-  const auto key = [&](uint32_t index) {
-    const Member& member = members[index];
-    return std::tuple(heats[index], member.size > cache_line, member.bit_width != 0,
-                      -int64_t{member.alignment}, static_cast<bool>(is_written[index]));
-  };
-  std::vector<uint32_t> order(members.size());
-  std::iota(order.begin(), order.end(), 0);
-  const bool has_flexible_end = members.back().size == 0;
-  std::stable_sort(order.begin(), order.end() - has_flexible_end,
-                   [&](uint32_t a, uint32_t b) { return key(a) < key(b); });
-  return order;
-}
+
+  // Hot, warm and unused members, each with the small before the large.
+  std::vector<uint32_t> by_heat() const {
+    std::vector<uint64_t> groups(members_.size());
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+      const unsigned coldness = visits_[i] == 0 ? 2 : visits_[i] < hot_visits_ ? 1 : 0;
+      groups[i] = 2 * coldness + (members_[i].size > cache_line);
+    }
+    return arrange(groups);
+  }
+
+  // Fills one line after another with the busiest members that fit. Members that are used together
+  // have equal counts, and so stay together.
+  std::vector<uint32_t> by_lines() const {
+    std::vector<uint32_t> waiting = sorted([&](uint32_t i) { return ~visits_[i]; });
+    std::vector<uint64_t> groups(members_.size());
+    for (const uint32_t i : waiting) groups[i] = members_.size() + (visits_[i] == 0);
+    std::erase_if(waiting, [&](uint32_t i) { return members_[i].size > cache_line; });
+    for (uint64_t line = 0; !waiting.empty() && visits_[waiting[0]] > 0; ++line) {
+      uint64_t room = 8 * uint64_t{cache_line};
+      std::erase_if(waiting, [&](uint32_t i) {
+        if (bits_of(members_[i]) > room) return false;
+        room -= bits_of(members_[i]);
+        groups[i] = line;
+        return true;
+      });
+    }
+    return arrange(groups);
+  }
+
+ private:
+  // A flexible array stays last.
+  std::vector<uint32_t> sorted(auto key) const {
+    std::vector<uint32_t> order(members_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end() - (members_.back().size == 0),
+                     [&](uint32_t a, uint32_t b) { return key(a) < key(b); });
+    return order;
+  }
+
+  std::vector<uint32_t> arrange(const std::vector<uint64_t>& groups) const {
+    return sorted([&](uint32_t i) {
+      return std::tuple(groups[i], members_[i].bit_width != 0, -int64_t{members_[i].alignment},
+                        is_written_[i]);
+    });
+  }
+
+  const std::vector<Member>& members_;
+  uint64_t hot_visits_;
+  std::vector<uint64_t> visits_;
+  std::vector<uint8_t> is_written_;
+};
 
 }  // namespace
 
@@ -129,11 +188,11 @@ std::vector<Hole> find_holes(const profile::Record& record) {
 }
 
 std::vector<SharedLine> find_shared_lines(const RecordUsage& usage) {
-  const Thermometer heat_of(usage);
+  const uint64_t hot_visits = busiest(usage) / hot_ratio;
   std::map<uint64_t, SharedLine> lines;
   for (std::size_t i = 0; i < usage.fields.size(); ++i) {
     const Counts& counts = usage.fields[i];
-    if (counts.accesses() == 0 || heat_of(counts) != Heat::hot) continue;
+    if (counts.accesses() == 0 || usage.visits[i] < hot_visits) continue;
     const Field& field = usage.record.fields[i];
     SharedLine& line = lines[field.offset() / cache_line];
     line.line = field.offset() / cache_line;
@@ -153,17 +212,19 @@ Footprint measure(const RecordUsage& usage) {
 std::optional<Suggestion> suggest_order(const RecordUsage& usage) {
   const profile::Record& record = usage.record;
   if (record.ownership != profile::Ownership::program || record.is_union ||
-      record.members.empty()) {
+      record.members.empty() || usage.total.uses() == 0) {
     return std::nullopt;
   }
-  Suggestion suggestion{order_by_heat(usage)};
-  suggestion.footprint = measure_order(usage, suggestion.order);
-  const auto cost = [](const Footprint& f) {
-    return std::tuple(f.hot_lines, f.used_lines, f.size);
-  };
-  if (usage.total.uses() == 0 || cost(suggestion.footprint) >= cost(measure(usage)))
-    return std::nullopt;
-  return suggestion;
+  const Orders orders(usage);
+  std::optional<Suggestion> best;
+  auto least = cost_of(measure(usage));
+  for (const std::vector<uint32_t>& order : {orders.by_heat(), orders.by_lines()}) {
+    const Footprint footprint = measure_order(usage, order);
+    if (cost_of(footprint) >= least) continue;
+    least = cost_of(footprint);
+    best = {order, footprint};
+  }
+  return best;
 }
 
 }  // namespace osmia::fields

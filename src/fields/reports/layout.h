@@ -30,7 +30,8 @@ std::vector<SharedLine> find_shared_lines(const profile::RecordUsage& usage);
 struct Footprint {
   uint64_t size = 0;
   uint64_t used_lines = 0;
-  uint64_t hot_lines = 0;  // with a field that has at least 1% of the uses of the busiest
+  // A visit to the record is taken to need a line as often as it needs the line's busiest field.
+  double lines_per_visit = 0;
 };
 
 Footprint measure(const profile::RecordUsage& usage);

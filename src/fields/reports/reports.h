@@ -32,6 +32,8 @@ std::string offset_of(const profile::Field& field);
 // "4", or ":5" for five bits
 std::string size_of(const profile::Field& field);
 uint64_t most_accesses(const profile::RecordUsage& usage);
+// Empty if there is none.
+std::string suggestion_for(const profile::RecordUsage& usage);
 // Sentences on holes, unused fields and shared lines.
 std::vector<std::string> findings(const profile::RecordUsage& usage);
 std::string summary_of(const profile::RecordUsage& usage);

@@ -4,6 +4,7 @@
 #include "fields/reports/layout.h"
 #include "fields/reports/reports.h"
 #include "profile/encoding.h"
+#include "support/bits.h"
 #include "support/format.h"
 
 namespace osmia::fields {
@@ -176,8 +177,9 @@ std::string text_report(Records records) {
     out += format("{}{}: {}\n", out.empty() ? "" : "\n", title_of(usage.record), summary_of(usage));
     RecordTable(usage, out).print();
     for (const std::string& finding : findings(usage)) out += format("  * {}\n", finding);
+    out += "  hottest lines:\n";
     for (const auto& [file, line, counts] : hottest_lines(usage)) {
-      out += format("  {}:{}: {}, {}\n", file, line, plural(counts.reads, "read"),
+      out += format("    {}:{}: {}, {}\n", file, line, plural(counts.reads, "read"),
                     plural(counts.writes, "write"));
     }
   }
@@ -187,21 +189,32 @@ std::string text_report(Records records) {
   return harmless(out);
 }
 
+std::string suggestion_for(const RecordUsage& usage) {
+  const std::optional<Suggestion> suggestion = suggest_order(usage);
+  if (!suggestion) return "";
+  const Footprint before = measure(usage);
+  const Footprint after = suggestion->footprint;
+  std::string out = format(
+      "// {}\n"
+      "//   cache lines for each visit:  {:.1f} -> {:.1f}\n"
+      "//   cache lines touched at all:  {} -> {}\n"
+      "//   size in bytes:               {} -> {}\n"
+      "// User space shares this layout: rebuild it too, and recreate any pinned map.\n",
+      title_of(usage.record), before.lines_per_visit, after.lines_per_visit, before.used_lines,
+      after.used_lines, before.size, after.size);
+  if (after.size > cache_line && after.size % cache_line != 0) {
+    out +=
+        format("// In an array, pad it to {} bytes, or some elements will straddle more lines.\n",
+               align_up(after.size, cache_line));
+  }
+  return out + definition(usage, *suggestion);
+}
+
 std::string suggestions(Records records) {
   std::string out;
   for (const RecordUsage& usage : records) {
-    const std::optional<Suggestion> suggestion = suggest_order(usage);
-    if (!suggestion) continue;
-    const Footprint before = measure(usage);
-    const Footprint after = suggestion->footprint;
-    out += format("{}// {}\n", out.empty() ? "" : "\n", title_of(usage.record));
-    out +=
-        format("//   cache lines with hot fields: {} -> {}\n", before.hot_lines, after.hot_lines);
-    out +=
-        format("//   cache lines touched at all:  {} -> {}\n", before.used_lines, after.used_lines);
-    out += format("//   size in bytes:               {} -> {}\n", before.size, after.size);
-    out += "// User space shares this layout: rebuild it too, and recreate any pinned map.\n";
-    out += definition(usage, *suggestion);
+    const std::string text = suggestion_for(usage);
+    out += (out.empty() || text.empty() ? "" : "\n") + text;
   }
   if (out.empty()) out = "// No record that the program owns would gain from another order.\n";
   return harmless(out);

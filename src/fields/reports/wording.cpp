@@ -62,8 +62,8 @@ std::string summary_of(const profile::RecordUsage& usage) {
 // A layout that the program cannot change gets no advice.
 std::vector<std::string> findings(const profile::RecordUsage& usage) {
   std::vector<std::string> sentences;
-  if (usage.record.ownership == profile::Ownership::foreign || usage.total.uses() == 0)
-    return sentences;
+  if (usage.record.ownership == profile::Ownership::foreign)
+    return {"a kernel type or a wire format: its layout is fixed"};
   const std::vector<Hole> holes = find_holes(usage.record);
   uint64_t wasted = 0;
   for (const Hole& hole : holes) wasted += hole.size;
