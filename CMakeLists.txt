@@ -26,6 +26,8 @@ find_package(Threads REQUIRED)
 add_compile_options(-ffunction-sections -fdata-sections $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>
                     -Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${OSMIA_WERROR}>:-Werror>)
+# clang warns inside libstdc++ 12's own std::stable_sort.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 add_compile_definitions(OSMIA_CHECKS=$<BOOL:${OSMIA_CHECKS}>)
 
 # The first target of a group precompiles the headers, and the others use its result.

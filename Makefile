@@ -5,6 +5,7 @@
 #   make demo         compile an example, show the code and, if allowed, run it in the kernel
 #   make test         every test, with the compiler's internal checks on
 #   make sanitize     the same under AddressSanitizer and UndefinedBehaviorSanitizer
+#   make races        the library's tests under ThreadSanitizer
 #   make fuzz         fuzz each reader for FUZZ_SECONDS, under the same sanitizers
 #   make lint         clang-format, clang-tidy, flake8 and mypy
 #   make install      into PREFIX (/usr/local)
@@ -28,7 +29,7 @@ CHECKED = -DCMAKE_BUILD_TYPE=None -DOSMIA_CHECKS=ON
 SANITIZERS = -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 CTEST = ctest -j $(JOBS) --output-on-failure --no-tests=error --timeout 600
 
-.PHONY: all demo test test-tools sanitize fuzz lint install package clean configure build-sanitize
+.PHONY: all demo test test-tools sanitize races fuzz lint install package clean configure build-sanitize
 .NOTPARALLEL:
 
 all: configure
@@ -71,11 +72,18 @@ test:
 build-sanitize:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(SANITIZE_PACKAGES)
 	CC=clang-22 CXX=clang++-22 $(CONFIGURE) -B $@ $(CHECKED) -DOSMIA_STATIC=OFF -DOSMIA_FUZZ=ON \
-	  -DCMAKE_CXX_FLAGS="-O1 -g1 -Wno-deprecated-declarations $(SANITIZERS)" -DCMAKE_C_FLAGS="$(SANITIZERS)"
+	  -DCMAKE_CXX_FLAGS="-O1 -g1 $(SANITIZERS)" -DCMAKE_C_FLAGS="$(SANITIZERS)"
 	cmake --build $@ -j $(JOBS)
 
 sanitize: build-sanitize
 	$(CTEST) --test-dir build-sanitize
+
+races:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(SANITIZE_PACKAGES)
+	CC=clang-22 CXX=clang++-22 $(CONFIGURE) -B build-races $(CHECKED) -DOSMIA_STATIC=OFF \
+	  -DCMAKE_CXX_FLAGS="-g1 -fsanitize=thread"
+	cmake --build build-races -j $(JOBS) --target test_library
+	OSMIA_CALLS=10000 build-races/test_library --gtest_filter='*Thread*'
 
 fuzz: build-sanitize
 	tests/fuzz/run build-sanitize $(FUZZ_SECONDS)
@@ -95,4 +103,4 @@ package: configure
 	cmake --build build -j $(JOBS) --target package
 
 clean:
-	rm -rf build build-profile build-test build-sanitize build-lint
+	rm -rf build build-profile build-test build-sanitize build-races build-lint

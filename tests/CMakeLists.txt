@@ -46,6 +46,8 @@ add_test(NAME differential.static_data
                  --cc $<TARGET_FILE:osmia>)
 set_tests_properties(differential.static_data PROPERTIES SKIP_RETURN_CODE 77)
 
+add_test(NAME structure COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/structure.py)
+
 # Without OSMIA_FUZZ this is only compiled, so that it does not rot.
 add_library(fuzz_target OBJECT fuzz/fuzz.cpp)
 target_link_libraries(fuzz_target PUBLIC osmia_driver osmia_field_reports)

@@ -2,6 +2,8 @@
 
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -169,6 +171,10 @@ bool LiveCounters::try_pin(const std::string& path) {
 }
 
 void LiveCounters::add_pinned(const std::string& path) {
+  // Elsewhere the kernel answers "permission denied", even to root.
+  if (struct statfs where{}; statfs(path.c_str(), &where) == 0 && where.f_type != BPF_FS_MAGIC) {
+    throw std::runtime_error(format("'{}' is not in a BPF file system, such as /sys/fs/bpf", path));
+  }
   bool is_found = false;
   if (std::filesystem::is_directory(path)) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {

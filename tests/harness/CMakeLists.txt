@@ -37,5 +37,7 @@ add_executable(bench_fields ${PROJECT_SOURCE_DIR}/bench/fields/overhead.cpp run_
 target_link_libraries(bench_fields PRIVATE osmia_harness osmia_driver)
 add_executable(bench_execute ${PROJECT_SOURCE_DIR}/bench/execute.cpp run_file.cpp)
 target_link_libraries(bench_execute PRIVATE osmia_harness)
-set_target_properties(bench_fields bench_execute
+add_executable(bench_library ${PROJECT_SOURCE_DIR}/bench/library.cpp)
+target_link_libraries(bench_library PRIVATE osmia_harness osmia_shared)
+set_target_properties(bench_fields bench_execute bench_library
                       PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

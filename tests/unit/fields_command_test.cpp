@@ -169,6 +169,7 @@ TEST_F(FieldsCommand, ReadsLoadedPrograms) {
   run("record --name count_fields_test -o saved");
   EXPECT_THAT(run("report saved"), HasSubstr("9 reads, 3 writes"));
   EXPECT_THAT(run("report --name count_fields_test --duration 0.01"), HasSubstr("had no accesses"));
+  EXPECT_THAT(run("report --pinned .", 1), HasSubstr("not in a BPF file system"));
   EXPECT_THAT(run("report --name no_such_name", 1), HasSubstr("-fprofile-fields"));
 }
 

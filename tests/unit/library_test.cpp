@@ -4,6 +4,8 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <random>
 #include <thread>
@@ -101,16 +103,54 @@ TEST(Library, StopsAtItsLimits) {
   EXPECT_THAT(large->messages, HasSubstr("memory limit"));
 }
 
-TEST(Library, GivesTheSameBytesOnEveryThread) {
-  const std::string source = "int table[8]; int f(int x) { return table[x & 7] + __COUNTER__; }";
-  const std::string expected = output_of(compile(source, {"-O2"}));
-  std::vector<std::jthread> threads(4);
+std::string output_of_command(const std::string& source) {
+  const std::string line =
+      format("printf %s '{}' | '{}' -O2 -w -c - -o - 2>/dev/null", source, OSMIA_COMMAND);
+  FILE* pipe = popen(line.c_str(), "r");  // NOLINT(bugprone-command-processor)
+  std::string output;
+  for (int c = 0; (c = std::fgetc(pipe)) != EOF;) output += static_cast<char>(c);
+  pclose(pipe);
+  return output;
+}
+
+// `make races` runs this under ThreadSanitizer, with more calls. Some of them fail.
+TEST(Library, GivesTheCommandsBytesOnEveryThread) {
+  const std::string sources[] = {
+      "int table[8]; int f(int x) { return table[x & 7] + __COUNTER__; }",
+      "#include <stdint.h>\nstruct s { uint8_t a; long b; } __attribute__((preserve_access_index));"
+      "long f(struct s *p) { long n = 0; for (int i = 0; i < p->a; ++i) n += p->b; return n; }",
+      "static int g(int x) { asm(\"%0 += 1\" : \"+r\"(x)); return x; } int f(void) { return g(1); "
+      "}",
+      "int f(void) { return undeclared; }", "#include <missing.h>"};
+  std::vector<std::string> expected;
+  for (const std::string& source : sources) expected.push_back(output_of_command(source));
+  ASSERT_THAT(expected[0], StartsWith("\177ELF"));
+
+  const char* wanted = std::getenv("OSMIA_CALLS");
+  const std::size_t calls = wanted ? std::stoul(wanted) : 200;
+  std::vector<std::jthread> threads(2);
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
-      for (int round = 0; round < 50; ++round)
-        EXPECT_EQ(output_of(compile(source, {"-O2"})), expected);
+      for (std::size_t call = 0; call < calls / 2; ++call) {
+        const std::size_t index = call % std::size(sources);
+        const Result result = compile(sources[index], {"-O2", "-w"}, {.source_name = "-"});
+        ASSERT_EQ(std::string_view(result->output, result->output_size), expected[index]);
+      }
     });
   }
+}
+
+// Enough work that the library starts threads of its own.
+TEST(Library, GivesTheSameBytesWithThreadsOfItsOwn) {
+  std::string source = "struct s { int a[9]; } __attribute__((preserve_access_index)); int t[64];";
+  for (int i = 0; i < 200; ++i) {
+    source += format(
+        "int f{0}(struct s *p) {{ int n = {0}; _Pragma(\"unroll\") "
+        "for (int i = 0; i < 20; ++i) if (p->a[2] & i) n += t[n & 63]; return n; }}\n",
+        i);
+  }
+  EXPECT_EQ(output_of(compile(source, {"-O2", "--threads=1"})),
+            output_of(compile(source, {"-O2", "--threads=3"})));
 }
 
 TEST(Library, NeedsLittleOfTheCallersStack) {

@@ -4,7 +4,6 @@
 #include "fields/reports/layout.h"
 #include "fields/reports/reports.h"
 #include "profile/encoding.h"
-#include "support/bits.h"
 #include "support/format.h"
 
 namespace osmia::fields {
@@ -194,20 +193,14 @@ std::string suggestion_for(const RecordUsage& usage) {
   if (!suggestion) return "";
   const Footprint before = measure(usage);
   const Footprint after = suggestion->footprint;
-  std::string out = format(
+  return format(
       "// {}\n"
       "//   cache lines for each visit:  {:.1f} -> {:.1f}\n"
       "//   cache lines touched at all:  {} -> {}\n"
       "//   size in bytes:               {} -> {}\n"
-      "// User space shares this layout: rebuild it too, and recreate any pinned map.\n",
+      "// User space shares this layout: rebuild it too, and recreate any pinned map.\n{}",
       title_of(usage.record), before.lines_per_visit, after.lines_per_visit, before.used_lines,
-      after.used_lines, before.size, after.size);
-  if (after.size > cache_line && after.size % cache_line != 0) {
-    out +=
-        format("// In an array, pad it to {} bytes, or some elements will straddle more lines.\n",
-               align_up(after.size, cache_line));
-  }
-  return out + definition(usage, *suggestion);
+      after.used_lines, before.size, after.size, definition(usage, *suggestion));
 }
 
 std::string suggestions(Records records) {
