@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <new>
 #include <utility>
 
@@ -54,7 +55,12 @@ void TypeTable::nest(Type& outer, const Type* part) {
   outer.depth_ = std::max<uint16_t>(outer.depth_, part->depth() + 1);
 }
 
-TypeTable::TypeTable(Arena& arena) : arena_(arena) {
+struct TypeTable::QualifiedTypes
+    : boost::unordered_flat_map<std::pair<const Type*, uint32_t>, const QualifiedType*> {};
+
+TypeTable::~TypeTable() = default;
+
+TypeTable::TypeTable(Arena& arena) : arena_(arena), qualified_(std::make_unique<QualifiedTypes>()) {
   Type* void_type = make<Type>(TypeKind::void_, nullptr);
   set_layout(*void_type, 1, 1);
   void_type->is_complete_ = false;
@@ -163,16 +169,17 @@ const Type* TypeTable::qualified(const Type* type, Qualifiers qualifiers) {
     type = layer->inner();
   }
 
-  const QualifiedType*& recent =
-      recent_qualified_[reinterpret_cast<uintptr_t>(type) / 8 % recent_qualified_.size()];
-  if (recent && recent->inner() == type && recent->own_qualifiers() == qualifiers) return recent;
+  const uint32_t key = qualifiers.address_space << 4 | qualifiers.is_atomic << 3 |
+                       qualifiers.is_restrict << 2 | qualifiers.is_volatile << 1 | qualifiers.is_const;
+  const QualifiedType*& known = (*qualified_)[{type, key}];
+  if (known) return known;
 
   QualifiedType* result = make_sugar<QualifiedType>(type, qualifiers);
   result->qualifiers_ = qualifiers | type->qualifiers();
   if (qualifiers.is_atomic && std::has_single_bit(type->size()) && type->size() <= pointer_size) {
     result->alignment_ = type->size();
   }
-  return recent = result;
+  return known = result;
 }
 
 const Type* TypeTable::tagged(const Type* type, std::string_view tag) {

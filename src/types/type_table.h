@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 
@@ -18,6 +19,7 @@ enum class FloatingKind : uint8_t { float_, double_, long_double };
 class TypeTable {
  public:
   explicit TypeTable(Arena& arena);
+  ~TypeTable();
 
   const Type* void_type() const { return void_; }
   const Type* error_type() const { return error_; }
@@ -78,8 +80,8 @@ class TypeTable {
   const Type* error_;
   std::array<const IntegerType*, 14> integers_;
   std::array<const Type*, 3> floatings_;
-  // Recent answers of qualified(), which headers ask the same of again and again.
-  std::array<const QualifiedType*, 256> recent_qualified_{};
+  struct QualifiedTypes;
+  std::unique_ptr<QualifiedTypes> qualified_;
 };
 
 }  // namespace osmia::types
