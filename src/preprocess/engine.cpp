@@ -56,7 +56,7 @@ void Engine::open(const FoundFile& main_file) {
 std::span<const Token> Engine::read_batch() {
   diagnostics().check_budget();
   Token* const first = batch_.data();
-  Token* const limit = first + batch_.size();
+  Token* const limit = &batch_.back();
   Token* out = first;
   while (out != limit) {
     if (expander_.is_idle() && !held_) {
@@ -73,6 +73,7 @@ std::span<const Token> Engine::read_batch() {
       break;
     }
   }
+  *out = {};
   return {first, out};
 }
 

@@ -22,7 +22,8 @@ class Engine final : private Expander::Host {
   explicit Engine(const Context& context);
 
   void open(const FoundFile& main_file);
-  // The next tokens, at least one. They are valid until the next call.
+  // The next tokens, at least one, with an `end_of_file` after them. They are valid until the next
+  // call.
   std::span<const Token> read_batch();
 
   const Context& context() const { return context_; }
@@ -114,7 +115,7 @@ class Engine final : private Expander::Host {
   std::optional<Token> held_;  // read from the lexer, but not yet acted on
   std::size_t files_entered_ = 0;
   uint32_t counter_ = 0;
-  std::array<Token, 512> batch_;
+  std::array<Token, 513> batch_;
 };
 
 // A string literal that holds `text`.

@@ -41,7 +41,7 @@ std::span<const Dependency> Preprocessor::dependencies() const { return engine_-
 
 void Preprocessor::refill() {
   const std::span<const Token> batch = engine_->read_batch();
-  next_ = batch.data();
+  begin_ = next_ = batch.data();
   end_ = next_ + batch.size();
 }
 

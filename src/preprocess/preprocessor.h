@@ -75,6 +75,10 @@ class Preprocessor {
     return *next_;
   }
   void skip() { ++next_; }
+  // The token that was skipped last, or null if it is gone. Those after it can be looked at in
+  // place, up to an `end_of_file` that need not be the real one.
+  const lex::Token* at_hand() const { return next_ != begin_ ? next_ - 1 : nullptr; }
+  void skip_to(const lex::Token* next) { next_ = next; }
 
   const lex::Language& language() const;
   // In the order in which they were read; a path may come more than once.
@@ -84,6 +88,7 @@ class Preprocessor {
  private:
   void refill();
 
+  const lex::Token* begin_ = nullptr;
   const lex::Token* next_ = nullptr;
   const lex::Token* end_ = nullptr;
   std::unique_ptr<Engine> engine_;

@@ -195,7 +195,7 @@ Parser::Derivation Parser::parse_function_suffix(const ParameterList** kept) {
     derivation.flags.has_prototype = false;
   } else if (at(TokenKind::r_paren)) {
     derivation.flags.has_prototype = is_c23;
-  } else {
+  } else if (!parse_unnamed_parameters(variables)) {
     parse_parameters(derivation, variables);
   }
   derivation.parameter_count = type_stack_.size() - derivation.first_parameter;

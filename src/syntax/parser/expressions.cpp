@@ -275,14 +275,9 @@ std::string_view Parser::parse_text() {
 
 // Generated headers hold tens of thousands of plain decimal numbers, which need no tree.
 bool Parser::accept_lone_number(uint32_t& value) {
-  if (!at(TokenKind::number)) return false;
-  const std::string_view digits = token_.name.text();
-  if (digits.size() > 9 || (digits.size() > 1 && digits.front() == '0')) return false;
-  value = 0;
-  for (const char digit : digits) {
-    if (digit < '0' || digit > '9') return false;
-    value = 10 * value + (digit - '0');
-  }
+  const std::optional<uint32_t> number = small_decimal(token_);
+  if (!number) return false;
+  value = *number;
   const TokenKind next = peek().kind;
   if (next != TokenKind::comma && next != TokenKind::semicolon && next != TokenKind::r_square)
     return false;

@@ -18,6 +18,9 @@ class InitializerBuilder;
 class RecordBuilder;
 struct SpecifierState;
 
+// The value of a number that has only a few decimal digits, and so is an int.
+std::optional<uint32_t> small_decimal(const lex::Token& token);
+
 // A recursive-descent parser that is shaped like the grammar of C17. It knows the order of
 // tokens; what they mean is decided in check/.
 class Parser {
@@ -151,6 +154,11 @@ class Parser {
   void add_unnamed_member(RecordBuilder& record, const Specifiers& specifiers);
   const Type* parse_enum_specifier(Specifiers& specifiers, Place place);
   void parse_enumerators(const Tag& tag, Attributes attributes);
+
+  // plain_declarations.cpp
+  void advance_to(const Token* next);
+  bool parse_plain_members(RecordBuilder& record);
+  bool parse_unnamed_parameters(ScratchList<Variable*>& variables);
 
   // declarators.cpp
   // One step from a declarator's name towards its specifiers.

@@ -3,13 +3,11 @@
 #include "syntax/check/conversions.h"
 #include "syntax/check/expression_warnings.h"
 #include "syntax/parser/parser.h"
+#include "syntax/parser/type_words.h"
 
 namespace osmia::syntax {
 
 using types::IntegerKind;
-
-// The keywords that name a type together, as a set. A second `long` has a bit of its own.
-using TypeWords = uint32_t;
 
 struct SpecifierState {
   Specifiers& specifiers;
@@ -33,17 +31,8 @@ constexpr Error<> typeof_bit_field{"invalid application of 'typeof' to bit-field
 constexpr Error<> missing_type{"a type specifier is required for all declarations"};
 constexpr Warning<> implicit_int{"implicit-int", "type specifier missing, defaults to 'int'"};
 
-constexpr TypeWords word(Keyword keyword) { return TypeWords{1} << static_cast<int>(keyword); }
-constexpr TypeWords second_long = word(Keyword::none);
-constexpr TypeWords clash = TypeWords{1} << 31;
+}  // namespace
 
-TypeWords with_word(TypeWords words, Keyword keyword) {
-  const bool is_sign = keyword == Keyword::signed_ || keyword == Keyword::unsigned_;
-  if (!(words & word(keyword)) || is_sign) return words | word(keyword);
-  return words | (keyword == Keyword::long_ && !(words & second_long) ? second_long : clash);
-}
-
-// Null for words that do not go together.
 const Type* type_of_words(Context& context, TypeWords words) {
   constexpr TypeWords signs = word(Keyword::signed_) | word(Keyword::unsigned_);
   constexpr TypeWords int_word = word(Keyword::int_);
@@ -83,8 +72,6 @@ const Type* type_of_words(Context& context, TypeWords words) {
                                           part->alignment())
               : nullptr;
 }
-
-}  // namespace
 
 Specifiers Parser::parse_specifiers(Place place, Attributes leading) {
   Specifiers specifiers{.location = token_.location};

@@ -54,7 +54,9 @@ const Type* Parser::parse_record_specifier(Specifiers& specifiers, Place place) 
   RecordBuilder builder(context_, record, pack_);
   open_brace();
   while (!at(TokenKind::r_brace) && !at(TokenKind::end_of_file)) {
-    with_recovery([&] { parse_member_declaration(builder); });
+    with_recovery([&] {
+      if (!parse_plain_members(builder)) parse_member_declaration(builder);
+    });
   }
   close_brace();
   if (at(Keyword::attribute)) attributes = join(context_, attributes, parse_attributes());
