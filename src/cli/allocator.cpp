@@ -34,19 +34,22 @@ char* allocate_or_throw(std::size_t size) {
 
 Header& header_of(void* block) { return static_cast<Header*>(block)[-1]; }
 
-// Grows the heap once, and asks for huge pages beyond the part that a small compilation uses.
+// Grows the heap once, for all threads, and moves it on to huge pages: clearing one costs less than
+// the faults of the smallest compilation.
 [[gnu::constructor]] void prepare_heap() {
   constexpr int mebibyte = 1 << 20;
   constexpr uintptr_t huge_page_mask = 2 * mebibyte - 1;
+  mallopt(M_ARENA_MAX, 1);
   mallopt(M_TOP_PAD, 128 * mebibyte);
   mallopt(M_MMAP_THRESHOLD, 32 * mebibyte);
   mallopt(M_TRIM_THRESHOLD, 1024 * mebibyte);
-  char* small_pages_end = static_cast<char*>(sbrk(0)) + mebibyte;
-  small_pages_end += -reinterpret_cast<uintptr_t>(small_pages_end) & huge_page_mask;
   void* volatile growth = std::malloc(mebibyte);
+  char* const start = static_cast<char*>(growth);
   std::free(growth);
-  char* end = static_cast<char*>(sbrk(0));
-  if (end > small_pages_end) madvise(small_pages_end, end - small_pages_end, MADV_HUGEPAGE);
+  char* const end = static_cast<char*>(sbrk(0));
+  char* const aligned = start + (-reinterpret_cast<uintptr_t>(start) & huge_page_mask);
+  if (!start || aligned >= end || madvise(aligned, end - aligned, MADV_HUGEPAGE) != 0) return;
+  growth = std::malloc(aligned - start);
 }
 
 }  // namespace

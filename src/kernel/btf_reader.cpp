@@ -108,6 +108,18 @@ constexpr auto name_counts = [] {
   return counts;
 }();
 
+// Two bits for each kind. Finding a type waits for the size of the one before, and a shift is
+// quicker than a load.
+consteval uint64_t pack(uint8_t btf::KindLayout::* words) {
+  uint64_t packed = 0;
+  for (std::size_t kind = 0; kind < std::size(btf::kind_layouts); ++kind) {
+    packed |= uint64_t{btf::kind_layouts[kind].*words} << 2 * kind;
+  }
+  return packed;
+}
+constexpr uint64_t fixed_words = pack(&btf::KindLayout::fixed_words);
+constexpr uint64_t item_words = pack(&btf::KindLayout::item_words);
+
 }  // namespace
 
 void BtfType::Unit::refuse(std::string_view why) const {
@@ -147,17 +159,21 @@ void BtfReader::find_types(BtfType::Unit& unit, TypeId* naming_types) {
   std::size_t naming_count = naming_types_.size();
   std::size_t name_count = name_count_;
   const std::size_t size = unit.types.size();
+  const char* const types = unit.types.data();
+  uint32_t* const offsets = offsets_;
   // Kinds come in no order that a processor could predict, so this loop does not branch on them.
+  // Errors take a copy of the type, so that it can stay in registers.
   for (std::size_t offset = 0; offset != size; ++id) {
     if (size - offset < type_header_size)
       unit.refuse("the BTF is damaged: its last type is cut short");
-    const BtfType type(unit, id, unit.types.data() + offset);
+    const BtfType type(unit, id, types + offset);
     const auto kind = static_cast<std::size_t>(type.kind());
     if (kind - 1 >= std::size(btf::kind_layouts) - 1)
-      type.refuse(format("is of unknown kind {}", kind));
-    offsets_[id] = offset;
-    offset += word_size * (type.item(type.count()) + btf::kind_layouts[kind].fixed_words);
-    if (offset > size) type.refuse("is cut short");
+      BtfType(type).refuse(format("is of unknown kind {}", +kind));
+    offsets[id] = offset;
+    offset += type_header_size + word_size * (fixed_words >> 2 * kind & 3) +
+              word_size * type.count() * (item_words >> 2 * kind & 3);
+    if (offset > size) BtfType(type).refuse("is cut short");
     naming_types[naming_count] = id;
     naming_count += name_counts[kind].own;
     name_count += name_counts[kind].own + name_counts[kind].per_item * type.count();

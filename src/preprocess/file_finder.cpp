@@ -20,9 +20,6 @@ constexpr BuiltinHeader builtin_headers[] = {
 #include "builtin_headers.inc"
 };
 
-// Generated headers have about one new name in this many bytes.
-constexpr std::size_t bytes_per_name = 48;
-
 const BuiltinHeader* find_builtin_header(std::string_view name) {
   for (const BuiltinHeader& header : builtin_headers) {
     if (header.name.substr(1, header.name.size() - 2) == name) return &header;
@@ -83,7 +80,7 @@ FoundFile FileFinder::load(const std::string& path, Location at) {
   SourceFile*& file =
       finds_resource_ || input.error() ? own : cache_->by_identity[input.identity()];
   if (!file) {
-    file = context_.arena.make<SourceFile>(input.read(context_.arena));
+    file = context_.arena.make<SourceFile>(finds_resource_ ? input.read_bytes(context_.arena) : input.read(context_.arena));
     if (path != "-") file->identity = input.identity();
   }
   if (input.error()) throw Fatal(at, format("cannot read '{}': {}", path, input.error().message()));
@@ -112,6 +109,8 @@ std::optional<FoundFile> FileFinder::find_beside(const HeaderName& name,
   if (name.text.starts_with('/')) return probe("", name);
   if (name.is_angled) return std::nullopt;
   const std::string_view directory = includer.path.substr(0, includer.path.rfind('/') + 1);
+  // A file that includes __FILE__ would double its path each time.
+  if (name.text.starts_with("./") && (directory.empty() || directory == "./")) return probe("", name);
   return probe(directory.empty() ? "." : directory, name);
 }
 
@@ -158,7 +157,7 @@ void FileFinder::prepare(const FoundFile& found, Location at) {
   }
   file.text = lex::normalize(file.bytes, context_.language.trigraphs);
   file.id = context_.sources.add_file(found.path, file.text);
-  context_.names.reserve_more(file.text.size() / bytes_per_name);
+  context_.names.reserve_for(file.text.size());
 }
 
 }  // namespace osmia::preprocess

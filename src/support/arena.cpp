@@ -8,10 +8,10 @@
 namespace osmia {
 namespace {
 
-constexpr std::size_t first_chunk_size = std::size_t{16} << 10;
 constexpr std::size_t huge_page_size = std::size_t{2} << 20;
-// Clearing one huge page costs about as much as faulting in this much memory in small pages.
-constexpr std::size_t huge_page_threshold = std::size_t{192} << 10;
+// A small compilation shares pages with the heap, which has often been touched already.
+constexpr std::size_t heap_chunk_size = std::size_t{32} << 10;
+constexpr std::size_t most_from_heap = std::size_t{1536} << 10;
 
 char* map_huge_pages(std::size_t size) {
   void* mapping = mmap(nullptr, size + huge_page_size, PROT_READ | PROT_WRITE,
@@ -28,39 +28,43 @@ char* map_huge_pages(std::size_t size) {
 }  // namespace
 
 Arena::~Arena() {
-  for (const std::span<char> chunk : chunks_) {
-    if (chunk.size() >= huge_page_size) {
-      munmap(chunk.data(), chunk.size());
-    } else {
-      operator delete(chunk.data());
-    }
-  }
+  for (const std::span<char> chunk : huge_chunks_) munmap(chunk.data(), chunk.size());
+  for (const std::span<char> file : files_) munmap(file.data(), file.size());
+}
+
+std::span<char> Arena::map_file(int descriptor, std::size_t size) {
+  files_.reserve(files_.size() + 1);
+  void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  if (start == MAP_FAILED) return {};
+  return files_.emplace_back(static_cast<char*>(start), size);
 }
 
 std::size_t Arena::huge_bytes() const {
   std::size_t total = 0;
-  for (const std::span<char> chunk : chunks_) {
-    if (chunk.size() < huge_page_size) continue;
-    total += &chunk == &chunks_.back() ? next_ - chunk.data() : chunk.size();
+  for (const std::span<char> chunk : huge_chunks_) {
+    total += &chunk == &huge_chunks_.back() ? next_ - chunk.data() : chunk.size();
   }
   return total;
 }
 
 void* Arena::allocate_in_new_chunk(std::size_t size) {
   if (size > PTRDIFF_MAX / 4) throw std::bad_alloc();
-  std::size_t total = 0;
-  for (const std::span<char> chunk : chunks_) total += chunk.size();
-
-  std::size_t chunk_size = std::max({size + readable_slack, total, first_chunk_size});
-  const bool is_huge = total + chunk_size > huge_page_threshold;
-  // Pages that are never touched cost nothing, and a roomy chunk wastes no half-used huge page.
-  if (is_huge) chunk_size = align_up(chunk_size + 16 * huge_page_size, huge_page_size);
-
-  chunks_.reserve(chunks_.size() + 1);
-  char* start = is_huge ? map_huge_pages(chunk_size) : static_cast<char*>(operator new(chunk_size));
-  chunks_.emplace_back(start, chunk_size);
-  next_ = start + size;
-  end_ = start + chunk_size - readable_slack;
+  std::size_t chunk_size = std::max(size + readable_slack, heap_chunk_size);
+  char* start = nullptr;
+  if (total_ + chunk_size <= most_from_heap) {
+    if (size >= heap_chunk_size / 8) chunk_size = size + readable_slack;
+    start = heap_chunks_.emplace_back(std::make_unique_for_overwrite<char[]>(chunk_size)).get();
+  } else {
+    // Pages that are never touched cost nothing, and a roomy chunk wastes no half-used huge page.
+    chunk_size = align_up(std::max(chunk_size, total_) + 16 * huge_page_size, huge_page_size);
+    huge_chunks_.reserve(huge_chunks_.size() + 1);
+    start = huge_chunks_.emplace_back(map_huge_pages(chunk_size), chunk_size).data();
+  }
+  total_ += chunk_size;
+  if (chunk_size != size + readable_slack) {
+    next_ = start + size;
+    end_ = start + chunk_size - readable_slack;
+  }
   return start;
 }
 

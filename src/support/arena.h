@@ -52,6 +52,9 @@ class Arena {
 
   std::string_view copy_text(std::string_view text) { return {copy(text).data(), text.size()}; }
 
+  // Maps a file that cannot change or shrink, for reading. Empty if the system refuses.
+  std::span<char> map_file(int descriptor, std::size_t size);
+
   // The part in use of the memory that was mapped as huge pages.
   std::size_t huge_bytes() const;
 
@@ -60,7 +63,10 @@ class Arena {
 
   char* next_ = nullptr;
   char* end_ = nullptr;
-  std::vector<std::span<char>> chunks_;
+  std::size_t total_ = 0;
+  std::vector<std::unique_ptr<char[]>> heap_chunks_;
+  std::vector<std::span<char>> huge_chunks_;
+  std::vector<std::span<char>> files_;
 };
 
 }  // namespace osmia

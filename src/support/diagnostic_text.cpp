@@ -99,6 +99,12 @@ class Renderer {
       includes.push_back(sources_.position(at));
     }
     for (auto each = includes.rbegin(); each != includes.rend(); ++each) {
+      constexpr std::ptrdiff_t shown_at_each_end = 12;
+      const std::ptrdiff_t surplus = includes.rend() - each - shown_at_each_end;
+      if (each - includes.rbegin() == shown_at_each_end && surplus > 1) {
+        out_ += format("(skipping {} includes)\n", surplus);
+        each += surplus;
+      }
       out_ += format("In file included from {}:{}:\n", each->file, each->line);
     }
   }

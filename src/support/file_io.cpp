@@ -1,7 +1,9 @@
 #include "support/file_io.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -123,6 +125,15 @@ std::span<char> InputFile::read(Arena& arena) {
     }
   }
   return {};
+}
+
+// Sysfs gives one page for each read, but recent kernels let their BTF be mapped. Any other file
+// might be truncated under a mapping, which would kill the process.
+std::span<char> InputFile::read_bytes(Arena& arena) {
+  struct statfs system{};
+  const bool is_fixed = !error_ && fstatfs(descriptor_, &system) == 0 && system.f_type == SYSFS_MAGIC;
+  const std::span<char> mapped = is_fixed ? arena.map_file(descriptor_, size_) : std::span<char>();
+  return mapped.empty() ? read(arena) : mapped;
 }
 
 std::span<char> read_file(const std::string& path, Arena& arena) {

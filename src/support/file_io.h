@@ -34,6 +34,8 @@ class InputFile {
   FileIdentity identity() const { return identity_; }
   // The whole file, followed by the padding.
   std::span<char> read(Arena& arena);
+  // The same without the padding. What the kernel publishes of itself is mapped, and is read-only.
+  std::span<char> read_bytes(Arena& arena);
 
  private:
   int descriptor_;

@@ -10,7 +10,9 @@
 namespace osmia {
 namespace {
 
-constexpr std::size_t first_capacity = 2048;
+constexpr std::size_t first_capacity = 8192;
+// Generated headers have about one new name in this many bytes.
+constexpr std::size_t bytes_per_name = 48;
 
 template <class Action>
 Name with_padding(std::string_view text, Action action) {
@@ -32,8 +34,8 @@ Name NameTable::find(std::string_view text) const {
   return with_padding(text, [this](const PaddedText& padded) { return padded.find(*this); });
 }
 
-void NameTable::reserve_more(std::size_t count) {
-  const std::size_t capacity = std::bit_ceil((size_ + count) * 8 / 5);
+void NameTable::reserve_for(std::size_t text_size) {
+  const std::size_t capacity = std::bit_ceil((size_ + text_size / bytes_per_name) * 8 / 5);
   if (capacity > mask_ + 1) resize(capacity);
 }
 
@@ -42,10 +44,20 @@ void NameTable::resize(std::size_t capacity) {
   slots_ = static_cast<Slot*>(arena_.allocate(capacity * sizeof(Slot), alignof(Slot)));
   std::fill_n(slots_, capacity, 0);
   mask_ = capacity - 1;
-  for (const Slot slot : old_slots) {
-    if (slot == 0) continue;
-    const std::string_view text = Name(PaddedText::entry_in(slot)).text();
-    PaddedText(text.data(), text.size()).probe(*this) = slot;
+  // In a large table every step misses the cache, so each is done for a whole group of names.
+  constexpr std::size_t group_size = 64;
+  std::array<PaddedText, group_size> texts;
+  std::array<Slot, group_size> group;
+  for (auto next = old_slots.begin(); next != old_slots.end(); next += group_size) {
+    const std::size_t count =
+        std::remove_copy(next, next + group_size, group.begin(), 0) - group.begin();
+    for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(PaddedText::entry_in(group[i]) + 1);
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::string_view text = Name(PaddedText::entry_in(group[i])).text();
+      texts[i] = PaddedText(text.data(), text.size());
+      texts[i].prefetch(*this);
+    }
+    for (std::size_t i = 0; i < count; ++i) texts[i].probe(*this) = group[i];
   }
 }
 

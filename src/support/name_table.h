@@ -20,8 +20,8 @@ class NameTable {
   // No name if the text has not been interned.
   Name find(std::string_view text) const;
 
-  // Makes room for `count` more names, so that a large file does not rehash the table many times.
-  void reserve_more(std::size_t count);
+  // Makes room for the names of a text, so that a large one does not rehash the table many times.
+  void reserve_for(std::size_t text_size);
   std::size_t size() const { return size_; }
 
  private:
