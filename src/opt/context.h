@@ -24,6 +24,7 @@ struct Summary {
 
   // The rest is set once a function has been simplified, which makes it fit to be inlined.
   bool is_simplified = false;
+  bool calls_itself = false;
   std::shared_ptr<const Source> source;  // while inlining goes on
   uint32_t size = 0;                     // roughly, in machine instructions
   uint32_t frame_size = 0;               // roughly, in bytes

@@ -20,6 +20,7 @@ class Coalescer {
     }
     join_parameters();
     join_updates();
+    for (Merged& merged : merged_) insert(merged.ranges, std::exchange(merged.recent, {}));
   }
 
   Temp find(Temp temp) {
@@ -29,7 +30,7 @@ class Coalescer {
   }
   Ranges ranges(Temp leader) const {
     const uint32_t merged = nodes_[leader].merged;
-    return merged == unmerged ? liveness_.ranges(leader) : Ranges(merged_[merged]);
+    return merged == unmerged ? liveness_.ranges(leader) : Ranges(merged_[merged].ranges);
   }
   bool crosses_call(Temp temp) const { return nodes_[temp].crosses_call; }
   const std::vector<Copy>& remaining_copies() const { return remaining_; }
@@ -41,6 +42,19 @@ class Coalescer {
     uint32_t merged = unmerged;
     bool crosses_call = false;
   };
+
+  // Ranges that belong in the middle of a long list wait, so that it is not moved for each.
+  struct Merged {
+    std::vector<Range> ranges, recent;
+  };
+
+  Ranges recent(Temp leader) const {
+    const uint32_t merged = nodes_[leader].merged;
+    return merged == unmerged ? Ranges() : Ranges(merged_[merged].recent);
+  }
+  bool meets(Temp leader, Ranges others) const {
+    return overlap(ranges(leader), others) || overlap(recent(leader), others);
+  }
 
   void join_parameters() {
     std::vector<Copy> copies;
@@ -86,16 +100,23 @@ class Coalescer {
     a = find(a);
     b = find(b);
     if (a == b) return true;
-    if (crosses_call(a) != crosses_call(b) || overlap(ranges(a), ranges(b))) return false;
+    if (crosses_call(a) != crosses_call(b) || meets(a, ranges(b)) || meets(a, recent(b))) return false;
     const auto size = [&](Temp temp) {
-      return std::pair(ranges(temp).size(), nodes_[temp].merged != unmerged);
+      return std::pair(ranges(temp).size() + recent(temp).size(), nodes_[temp].merged != unmerged);
     };
     if (size(a) < size(b)) std::swap(a, b);
     if (nodes_[a].merged == unmerged) {
-      merged_.emplace_back(ranges(a).begin(), ranges(a).end());
+      merged_.push_back({{ranges(a).begin(), ranges(a).end()}});
       nodes_[a].merged = merged_.size() - 1;
     }
-    insert(merged_[nodes_[a].merged], ranges(b));
+    constexpr std::size_t short_list = 64;
+    Merged& merged = merged_[nodes_[a].merged];
+    insert(merged.ranges.size() < short_list ? merged.ranges : merged.recent, ranges(b));
+    insert(merged.recent, recent(b));
+    if (merged.recent.size() * merged.recent.size() > merged.ranges.size()) {
+      insert(merged.ranges, merged.recent);
+      merged.recent.clear();
+    }
     nodes_[b].leader = a;
     return true;
   }
@@ -113,7 +134,7 @@ class Coalescer {
   const VirtualCode& code_;
   const Liveness& liveness_;
   IdVector<Temp, Node> nodes_;
-  std::vector<std::vector<Range>> merged_;
+  std::vector<Merged> merged_;
   std::vector<Copy> remaining_;
 };
 

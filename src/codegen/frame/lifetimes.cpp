@@ -89,13 +89,27 @@ void Lifetimes::mark_live(std::span<const Access> accesses) {
   }
 }
 
+// Last first. Where most blocks of a stretch are listed, reading their marks is faster than sorting.
+void Lifetimes::sort_blocks() {
+  if (blocks_.empty()) return;
+  const auto [first, last] = std::ranges::minmax(blocks_);
+  if (last.index() - first.index() > 8 * blocks_.size()) {
+    return std::sort(blocks_.begin(), blocks_.end(), std::greater());
+  }
+  blocks_.clear();
+  for (uint32_t index = last.index() + 1; index-- > first.index();) {
+    const Marks& marks = marks_[BlockId(index)];
+    if (marks.is_accessed == search_ || marks.is_live_out == search_) blocks_.emplace_back(index);
+  }
+}
+
 std::vector<Range> Lifetimes::collect(std::span<const Access> accesses, std::vector<Access>* dead) {
   std::vector<Range> ranges;
   const auto add = [&](uint32_t begin, uint32_t end) {
     if (ranges.empty() || ranges.back().begin > end) ranges.push_back({begin, end});
     ranges.back().begin = begin;
   };
-  std::sort(blocks_.begin(), blocks_.end(), std::greater());
+  sort_blocks();
   for (const BlockId block : blocks_) {
     const Range ticks = ticks_of(code_.blocks[block].times);
     uint32_t end = marks_[block].is_live_out == search_ ? ticks.end : 0;

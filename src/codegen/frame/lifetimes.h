@@ -45,6 +45,7 @@ class Lifetimes {
   void mark_reached(BlockId last_access);
   bool is_reached(BlockId block) const;
   void mark_live(std::span<const Access> accesses);
+  void sort_blocks();
   std::vector<Range> collect(std::span<const Access> accesses, std::vector<Access>* dead);
 
   const VirtualCode& code_;

@@ -1,6 +1,7 @@
 #include "opt/build/builder.h"
 
 #include "opt/build/rewrites.h"
+#include "support/fatal.h"
 
 namespace osmia::opt {
 
@@ -18,6 +19,14 @@ Builder::Builder(Context& context, ir::Function& function, bool has_kernel_conte
   function.values.reserve(size_hint);
   knowledge_.reserve(size_hint);
   numbered_.reserve(size_hint / 2);
+}
+
+void Builder::check_growth(std::size_t values, Location location, std::string_view cause) const {
+  // The verifier takes a million instructions, and each is about one and a half values.
+  constexpr std::size_t max_values = 2'000'000;
+  context_.diagnostics.check_budget();
+  if (function_.values.size() + values <= max_values) return;
+  throw Fatal(location, format("{} makes this function far larger than any program can be", cause));
 }
 
 Value Builder::define(const ir::Instruction& instruction, const Range& range, uint64_t true_bits) {

@@ -50,6 +50,10 @@ class Builder {
   // What is built from now on comes from here.
   void set_location(Location location) { location_ = location; }
 
+  // Throws Fatal if `cause` has used up the caller's budget, or would, with this many more values,
+  // make the function far larger than any program.
+  void check_growth(std::size_t values, Location location, std::string_view cause) const;
+
   // Values (builder.cpp).
 
   ir::Value add_entry_parameter(ir::Type type);

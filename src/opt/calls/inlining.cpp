@@ -4,7 +4,6 @@
 
 #include "facts/callee.h"
 #include "opt/costs.h"
-#include "support/fatal.h"
 
 namespace osmia::opt {
 namespace {
@@ -20,8 +19,9 @@ constexpr Remark<Name, Name, std::string_view> not_inlined{RemarkKind::missed, "
 
 // Calls through pointers that turn out constant can nest without end.
 constexpr unsigned max_inlining_depth = 16;
-// Several times what the verifier accepts.
-constexpr std::size_t max_function_values = 6'000'000;
+// A recursive function is inlined only in the hope that constants end the recursion, and only into
+// a function with fewer values than this.
+constexpr std::size_t max_unfolded_values = 5000;
 // Old kernels round each frame up to this.
 constexpr uint32_t frame_granule = 32;
 
@@ -84,6 +84,12 @@ Verdict judge(const Builder& builder, const CallSite& site) {
   const Inlining inlining =
       site.call.is_always_inline ? Inlining::always : callee.function.inlining;
   if (!summary.is_simplified) return {false, "it is recursive"};
+  const auto is_constant = [&](ir::Argument each) { return builder.constant_of(each.value); };
+  if (summary.calls_itself &&
+      (builder.function().values.size() > max_unfolded_values ||
+       std::none_of(site.call.arguments.begin(), site.call.arguments.end(), is_constant))) {
+    return {false, "it is recursive"};
+  }
   if (callee.linkage == ir::Linkage::weak && inlining != Inlining::always) {
     return {false, "it is weak"};
   }
@@ -133,10 +139,8 @@ bool should_inline(Builder& builder, const CallSite& site) {
     return false;
   }
   if (!inlines || !context.summaries[site.callee].source) return false;
-  if (builder.function().values.size() > max_function_values) {
-    throw Fatal(location, format("inlining '{}' makes '{}' far larger than any program can be",
-                                 callee.name, caller));
-  }
+  builder.check_growth(context.summaries[site.callee].source->function.values.size(), location,
+                       "inlining");
   context.diagnostics.report(location, inlined, callee.name, caller, reason);
   return true;
 }
@@ -160,6 +164,7 @@ void summarize(Context& context, ir::SymbolId id) {
         summary.needs_caller = need_of(context, function, instruction);
       if (instruction.op != Op::call) continue;
       if (const ir::SymbolId callee = facts::callee_of(function, instruction)) {
+        summary.calls_itself |= callee == id;
         const Summary& inner = context.summaries[callee];
         deepest_chain = std::max(deepest_chain, inner.chain_size);
         summary.chain_depth = std::max(summary.chain_depth, inner.chain_depth);

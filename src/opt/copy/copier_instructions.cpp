@@ -144,7 +144,6 @@ Value Copier::copy_call(ir::Instruction instruction) {
 Value Copier::inline_call(ir::SymbolId callee, const ir::Call& call,
                           const ir::Instruction& original) {
   round_.reshaped = true;
-  builder_.context().diagnostics.check_budget();
   const Source& body = *builder_.context().summaries[callee].source;
   std::vector<Value> arguments;
   for (const ir::Argument& argument : call.arguments) arguments.push_back(argument.value);

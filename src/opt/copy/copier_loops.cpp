@@ -32,7 +32,7 @@ void Copier::copy_loop(LoopId loop) {
   }
   round_.reshaped |= copies > 0;
   for (uint32_t count = 1; count <= copies; ++count) {
-    builder_.context().diagnostics.check_budget();
+    builder_.check_growth(0, function_[header].unrolling.location, "unrolling");
     for (std::size_t index = 0; index < values.size(); ++index) {
       copies_[function_[header].parameters[index]] = values[index];
     }

@@ -44,7 +44,9 @@ class Simulation {
     const Source::Span& span = source_.spans[value];
     const bool is_variable = source_.function[value].op == Op::parameter &&
                              span.definition == source_.loops[loop_].begin;
-    return is_variable ? std::optional(variables_[span.parameter_index]) : std::nullopt;
+    if (!is_variable) return std::nullopt;
+    has_read_variable_ |= !next_[span.parameter_index].empty();
+    return variables_[span.parameter_index];
   }
 
   bool is_constant(Value value) const {
@@ -62,6 +64,7 @@ class Simulation {
   ir::LoopId loop_;
   std::vector<Range> variables_;
   std::vector<std::vector<Value>> next_;
+  mutable bool has_read_variable_ = false;
 };
 
 // Returns whether any variable is still known.
@@ -86,18 +89,21 @@ bool Simulation::advance() {
 }
 
 std::optional<uint32_t> Simulation::count_headers(uint32_t limit) {
-  const std::vector<ir::BlockId> tests = source_.exit_tests(loop_);
+  std::vector<ir::BlockId> tests = source_.exit_tests(loop_);
   uint32_t undecided = 0;
   for (uint32_t count = 1; count <= limit && undecided < max_undecided_trips; ++count) {
     bool is_decided = false;
-    for (const ir::BlockId test : tests) {
+    for (ir::BlockId& test : tests) {
       const ir::Block& block = source_.function[test];
+      has_read_variable_ = false;
       const auto outcome =
           forecast_branch(source_.function, source_.function[block.terminator()], *this);
+      if (!outcome && !has_read_variable_) test = {};  // no later trip will decide it
       if (!outcome) continue;
       if (!source_.loops.contains(loop_, block.successors[*outcome ? 0 : 1].target)) return count;
       is_decided = true;
     }
+    std::erase(tests, ir::BlockId());
     undecided += !is_decided;
     if (tests.empty() || !advance()) break;
   }
@@ -178,7 +184,9 @@ uint32_t copies_to_unroll(Copier& copier, ir::LoopId loop, std::span<const Value
   const Simulation first_trip = simulation;
   uint32_t limit = max_unasked_trips;
   if (asked.kind == Asked::fully) limit = max_asked_size / 4;
-  if (asked.kind == Asked::by_count) limit = std::max(limit, asked.count + 1);
+  if (asked.kind == Asked::by_count) {
+    limit = std::clamp<uint64_t>(asked.count + 1, limit, max_asked_size);
+  }
   const std::optional<uint32_t> headers = simulation.count_headers(limit);
   if (!headers) return refuse("its trip count is unknown or too large");
 
