@@ -40,12 +40,12 @@ configure: $(PROFILE)
 	$(CONFIGURE) -B build $(OPTIMIZED) -DOSMIA_PROFILE_USE="$(abspath $(PROFILE))"
 
 # An instrumented compiler is built and trained first. Objects made with an older profile must go.
-build-profile/counts: $(shell find src include -type f) packaging/train
+build-profile/counts: $(shell find src include packaging/training -type f)
 	@$(NEED) $(BUILD_PACKAGES)
 	$(CONFIGURE) -B build-profile $(OPTIMIZED) -DOSMIA_PROFILE_GENERATE="$(abspath $@).new"
 	cmake --build build-profile -j $(JOBS) --target osmia
 	rm -rf $@ $@.new build/src/CMakeFiles/osmia*.dir
-	packaging/train build-profile/osmia
+	packaging/training/train build-profile/osmia
 	mv $@.new $@
 
 # What conformance/run needs.
