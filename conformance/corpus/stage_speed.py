@@ -34,18 +34,18 @@ class Row:
         return max(self.ours[cost], 0.001) / self.peer[cost]
 
 
-def _group(reference: Reference) -> str:
+def group_of(reference: Reference) -> str:
     if HEAVY.search(reference.unit.name):
         return "heavy"
     return "vmlinux" if reference.uses_vmlinux else "small"
 
 
-def _sample(references: list[Reference], count: int) -> list[Reference]:
+def sample(references: list[Reference], count: int) -> list[Reference]:
     """The same units every time, drawn in turn from each group, in and out of the selftests."""
     drawn: Counter[tuple[str, bool]] = Counter()
     turns = []
     for reference in sorted(references, key=lambda r: sha256(r.unit.name.encode()).digest()):
-        group = _group(reference)
+        group = group_of(reference)
         pool = (group, reference.unit.suite.startswith("selftests"))
         turns.append((drawn[pool] / GROUPS[group], reference))
         drawn[pool] += 1
@@ -53,7 +53,7 @@ def _sample(references: list[Reference], count: int) -> list[Reference]:
 
 
 def _measure(trial: Trial, reference: Reference, scratch: Path) -> Row:
-    row = Row(reference.unit.name, _group(reference))
+    row = Row(reference.unit.name, group_of(reference))
     output, figures = scratch / "out.o", scratch / "figures"
     ours: list[list[float]] = []
     peer: list[list[float]] = []
@@ -91,9 +91,9 @@ def _worst(rows: list[Row], cost: str, unit: str) -> list[str]:
 
 
 def run(trial: Trial) -> Result:
-    references = _sample(trial.references, trial.sample) if trial.sample else trial.references
+    references = sample(trial.references, trial.sample) if trial.sample else trial.references
     with tempfile.TemporaryDirectory(dir=trial.directory) as name:
-        util.run("gcc", "-O2", paths.HOME / "lib/measure.c", "-o", Path(name, "measure"))
+        util.run("gcc", "-O2", paths.HOME / "corpus/measure.c", "-o", Path(name, "measure"))
         rows = [_measure(trial, reference, Path(name)) for reference in references]
     columns = by_suite(rows, _summarize)
     total = columns["all"]

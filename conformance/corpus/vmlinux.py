@@ -57,8 +57,13 @@ def _dump(btf: bytes, base: bytes | None = None) -> str:
                    "btf", "dump", "file", "btf", "format", "c", cwd=Path(scratch))
 
 
+def kernel_btf() -> bytes:
+    """What vmlinux.h is made from."""
+    return _with_kfunc_tags(_kernel_btf())
+
+
 def _plain_header() -> str:
-    return _dump(_with_kfunc_tags(_kernel_btf()))
+    return _dump(kernel_btf())
 
 
 def _sched_header() -> str:
