@@ -67,7 +67,6 @@ class BtfBuilder {
     const Declaration* declaration;
   };
 
-  // Comes first: the writer keeps views of the symbols' names.
   void mark_section_starts() {
     for (const SectionId section : object_.sections.ids()) {
       if (object_.sections[section].functions.empty()) continue;
@@ -219,7 +218,7 @@ class BtfBuilder {
 
   uint32_t file_string(std::string_view file) {
     const auto [found, is_new] = files_.try_emplace(file);
-    if (is_new) found->second = writer_.copy_string(sources_.debug_path(file));
+    if (is_new) found->second = writer_.string(sources_.debug_path(file));
     return found->second;
   }
 
@@ -261,7 +260,7 @@ class BtfBuilder {
         object_.order.store(&section.bytes[offset + imm_field], root, 4);
       }
       put_code_offset(id, offset);
-      put(ext_, {root, writer_.copy_string(access_string(relocation)),
+      put(ext_, {root, writer_.string(access_string(relocation)),
                  static_cast<uint32_t>(relocation.kind)});
     }
   }

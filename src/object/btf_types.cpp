@@ -259,7 +259,7 @@ uint32_t TypeWriter::add_prototype(const Type* result, std::span<const Type* con
     uint32_t name = 0;
     // The kernel refuses the whole BTF if a definition has an unnamed parameter.
     if (!names.empty())
-      name = names[i].empty() ? copy_string(format("arg{}", i)) : string(names[i]);
+      name = names[i].empty() ? string(format("arg{}", i)) : string(names[i]);
     add_words({name, id_of(parameters[i])});
   }
   if (is_variadic) add_words({0, 0});
@@ -275,17 +275,14 @@ void TypeWriter::add_decl_tags(uint32_t target, std::span<const types::DeclTag> 
 
 uint32_t TypeWriter::string(std::string_view text) {
   if (text.empty()) return 0;
-  const auto [found, is_new] = offsets_.try_emplace(text, strings_.size());
-  if (is_new) {
-    strings_ += text;
-    strings_ += '\0';
+  for (uint32_t key = std::hash<std::string_view>()(text);; ++key) {
+    const auto [found, is_new] = offsets_.try_emplace(key, strings_.size());
+    if (is_new) (strings_ += text) += '\0';
+    const std::string_view known = std::string_view(strings_).substr(found->second);
+    if (is_new || (known.starts_with(text) && strings_[found->second + text.size()] == '\0')) {
+      return found->second;
+    }
   }
-  return found->second;
-}
-
-uint32_t TypeWriter::copy_string(std::string text) {
-  if (const auto found = offsets_.find(text); found != offsets_.end()) return found->second;
-  return string(copies_.emplace_back(std::move(text)));
 }
 
 }  // namespace osmia::object::btf

@@ -2,7 +2,6 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
-#include <deque>
 #include <initializer_list>
 #include <span>
 #include <string>
@@ -45,9 +44,7 @@ class TypeWriter {
                          bool is_variadic, std::span<const std::string_view> names = {});
   void add_decl_tags(uint32_t target, std::span<const types::DeclTag> tags);
 
-  // `text` must outlive the writer.
   uint32_t string(std::string_view text);
-  uint32_t copy_string(std::string text);
 
   const std::string& types() const { return types_; }
   const std::string& strings() const { return strings_; }
@@ -83,8 +80,8 @@ class TypeWriter {
 
   std::string types_;
   std::string strings_ = std::string(1, '\0');
-  boost::unordered_flat_map<std::string_view, uint32_t, std::hash<std::string_view>> offsets_;
-  std::deque<std::string> copies_;
+  // By the hash of the text, or by the next free number after it. It grows without reading text.
+  boost::unordered_flat_map<uint32_t, uint32_t> offsets_;
 };
 
 }  // namespace osmia::object::btf
