@@ -2,6 +2,7 @@
 // give the start of every token, then all words are hashed, and then they are looked up.
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "lex/byte_class.h"
 #include "lex/lexer.h"
@@ -29,6 +30,28 @@ struct ChunkBits {
   }
 };
 
+// The byte classes again, in the forms that take the fewest instructions.
+struct ByteTables {
+  static constexpr uint8_t any_byte = 0x80;
+  std::array<uint8_t, 256> kind, is_word, stops_before, traits, space_flags;
+};
+
+constexpr ByteTables tables = [] {
+  ByteTables made{};
+  for (std::size_t byte = 0; byte < 256; ++byte) {
+    const ByteClass& each = byte_classes[byte];
+    // Whatever can extend a word stops the scan, so words need no test of their own.
+    const bool stops = each.starts == TokenKind::end_of_file ||
+                       (each.traits & (ByteClass::extends_name | ByteClass::extends_number)) != 0;
+    made.kind[byte] = static_cast<uint8_t>(each.starts);
+    made.is_word[byte] = each.starts <= TokenKind::number ? 1 : 0;
+    made.stops_before[byte] = stops ? ByteTables::any_byte : each.is_extended_by;
+    made.traits[byte] = each.traits | ByteTables::any_byte;
+    made.space_flags[byte] = each.space_flags;
+  }
+  return made;
+}();
+
 class BulkScanner {
  public:
   // `text` is just after a token.
@@ -53,30 +76,31 @@ class BulkScanner {
       is_plain = add_tokens(chunk * chunk_size, starts, line_starts);
     }
     name_bits_[chunk] = 0;
-    // The last token may go on beyond the last chunk, and is read again.
-    if (is_plain && token_count_ != 0) --token_count_;
-    if (word_count_ != 0 && word_tokens_[word_count_ - 1] == token_count_) --word_count_;
+    // The last token may go on beyond where the scan stopped, and is read again.
+    if (token_count_ != 0) --token_count_;
+    if (word_count_ != 0 && places_[word_count_ - 1].token == token_count_) --word_count_;
   }
 
-  void hash_words(const NameTable& names) {
-    for (std::size_t index = 0; index < word_count_; ++index) {
-      const std::size_t offset = offset_of(word_tokens_[index]);
-      const char* word = text_ + offset;
-      const uint32_t length = length_of_word(offset);
-      if ((class_of(word[length]).traits & class_of(*word).is_extended_by) != 0) [[unlikely]] {
-        return stop_at_word(index);
-      }
-      words_[index] = PaddedText(word, length);
-      words_[index].prefetch(names);
+  // Each stage is a function of its own, so that its loop has all of the registers.
+  [[gnu::noinline]] void hash_words(const NameTable& names) {
+    const char* const text = text_;
+    for (std::size_t index = 0, count = word_count_; index < count; ++index) {
+      const std::size_t offset = places_[index].offset;
+      const PaddedText word(text + offset, length_of_word(offset));
+      word.prefetch(names);
+      words_[index] = word;
     }
   }
 
-  void intern_words(NameTable& names) {
-    for (std::size_t index = 0; index < word_count_; ++index) {
+  [[gnu::noinline]] void intern_words(NameTable& names) {
+    Token* const tokens = tokens_;
+    for (std::size_t index = 0, count = word_count_; index < count; ++index) {
       const Name name = words_[index].intern(names);
-      if (name->macro != 0) [[unlikely]]
-        return stop_at_word(index);
-      tokens_[word_tokens_[index]].name = name;
+      if (name->macro != 0) [[unlikely]] {
+        token_count_ = places_[index].token;
+        return;
+      }
+      tokens[places_[index].token].name = name;
     }
   }
 
@@ -89,27 +113,32 @@ class BulkScanner {
   }
 
  private:
-  [[gnu::always_inline]] bool add_tokens(std::size_t base, uint64_t starts, uint64_t line_starts) {
-    std::size_t tokens = token_count_;
-    std::size_t words = word_count_;
-    const char* chunk = text_ + base;
+  struct Place {
+    uint16_t offset;
+    uint16_t token;
+  };
+
+  [[gnu::noinline]] bool add_tokens(std::size_t base, uint64_t starts, uint64_t line_starts) {
+    static_assert(std::endian::native == std::endian::little && Token::starts_line == 1);
+    Token* out = tokens_ + token_count_;
+    Place* word = &places_[word_count_];
+    const auto* chunk = reinterpret_cast<const uint8_t*>(text_ + base);
     const uint32_t location = start_.raw + base;
-    for (Token* const out = tokens_; starts != 0; starts &= starts - 1) {
-      const uint32_t bit = __builtin_ctzll(starts);
-      const char* byte = chunk + bit;
-      const ByteClass& first = class_of(*byte);
-      if (first.starts == TokenKind::end_of_file ||
-          (class_of(byte[1]).traits & first.is_extended_by) != 0) [[unlikely]] {
+    for (uint32_t place = base | token_count_ << 16; starts != 0; starts &= starts - 1) {
+      const uint64_t bit = std::countr_zero(starts);
+      const std::size_t first = chunk[bit];
+      if ((tables.stops_before[first] & tables.traits[chunk[bit + 1]]) != 0) [[unlikely]]
         break;
-      }
-      const uint8_t flags =
-          class_of(byte[-1]).space_flags | (line_starts >> bit & Token::starts_line);
-      out[tokens] = {.kind = first.starts, .flags = flags, .location = {location + bit}};
-      word_tokens_[words] = tokens++;
-      words += first.starts <= TokenKind::number ? 1 : 0;
+      const uint8_t flags = tables.space_flags[(chunk - 1)[bit]] | (line_starts >> bit & 1);
+      *out++ = {.kind = static_cast<TokenKind>(tables.kind[first]),
+                .flags = flags,
+                .location = {static_cast<uint32_t>(location + bit)}};
+      *word = std::bit_cast<Place>(static_cast<uint32_t>(place + bit));
+      word += tables.is_word[first];
+      place += 1 << 16;
     }
-    token_count_ = tokens;
-    word_count_ = words;
+    token_count_ = out - tokens_;
+    word_count_ = word - places_.data();
     return starts == 0;
   }
 
@@ -128,18 +157,13 @@ class BulkScanner {
     return skip_name_bytes(text_ + offset) - (text_ + offset);
   }
 
-  void stop_at_word(std::size_t index) {
-    token_count_ = word_tokens_[index];
-    word_count_ = index;
-  }
-
   const char* text_;
   Location start_;
   Token* tokens_;
   std::size_t token_count_ = 0;
   std::size_t word_count_ = 0;
   std::array<uint64_t, max_chunks + 1> name_bits_;
-  std::array<uint16_t, max_tokens> word_tokens_;
+  std::array<Place, max_tokens> places_;  // of the words
   std::array<PaddedText, max_tokens> words_;
 };
 

@@ -258,8 +258,7 @@ uint32_t TypeWriter::add_prototype(const Type* result, std::span<const Type* con
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     uint32_t name = 0;
     // The kernel refuses the whole BTF if a definition has an unnamed parameter.
-    if (!names.empty())
-      name = names[i].empty() ? string(format("arg{}", i)) : string(names[i]);
+    if (!names.empty()) name = names[i].empty() ? string(format("arg{}", i)) : string(names[i]);
     add_words({name, id_of(parameters[i])});
   }
   if (is_variadic) add_words({0, 0});

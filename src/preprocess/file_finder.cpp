@@ -80,7 +80,8 @@ FoundFile FileFinder::load(const std::string& path, Location at) {
   SourceFile*& file =
       finds_resource_ || input.error() ? own : cache_->by_identity[input.identity()];
   if (!file) {
-    file = context_.arena.make<SourceFile>(finds_resource_ ? input.read_bytes(context_.arena) : input.read(context_.arena));
+    file = context_.arena.make<SourceFile>(finds_resource_ ? input.read_bytes(context_.arena)
+                                                           : input.read(context_.arena));
     if (path != "-") file->identity = input.identity();
   }
   if (input.error()) throw Fatal(at, format("cannot read '{}': {}", path, input.error().message()));
@@ -110,7 +111,8 @@ std::optional<FoundFile> FileFinder::find_beside(const HeaderName& name,
   if (name.is_angled) return std::nullopt;
   const std::string_view directory = includer.path.substr(0, includer.path.rfind('/') + 1);
   // A file that includes __FILE__ would double its path each time.
-  if (name.text.starts_with("./") && (directory.empty() || directory == "./")) return probe("", name);
+  if (name.text.starts_with("./") && (directory.empty() || directory == "./"))
+    return probe("", name);
   return probe(directory.empty() ? "." : directory, name);
 }
 

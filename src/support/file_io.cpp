@@ -131,7 +131,8 @@ std::span<char> InputFile::read(Arena& arena) {
 // might be truncated under a mapping, which would kill the process.
 std::span<char> InputFile::read_bytes(Arena& arena) {
   struct statfs system{};
-  const bool is_fixed = !error_ && fstatfs(descriptor_, &system) == 0 && system.f_type == SYSFS_MAGIC;
+  const bool is_fixed =
+      !error_ && fstatfs(descriptor_, &system) == 0 && system.f_type == SYSFS_MAGIC;
   const std::span<char> mapped = is_fixed ? arena.map_file(descriptor_, size_) : std::span<char>();
   return mapped.empty() ? read(arena) : mapped;
 }

@@ -20,10 +20,15 @@ class PaddedText {
   [[gnu::always_inline]] PaddedText(const char* text, uint32_t length)
       : text_(text), length_(length) {
     const char* mask = reinterpret_cast<const char*>(ones_then_zeros) + padding - head_length();
-    const auto word = [&](std::size_t index) {
-      return (load(text + 8 * index) & load(mask + 8 * index)) ^ seeds[index];
+    using Pairs = uint16_t __attribute__((vector_size(16)));
+    using Words = uint64_t __attribute__((vector_size(16)));
+    const auto half = [&](std::size_t at) {
+      return reinterpret_cast<Pairs>(load_block(text + at) & load_block(mask + at));
     };
-    uint64_t hash = mix(word(0), word(1)) ^ mix(word(2), word(3));
+    constexpr Pairs odd = {0xd6e9, 0xfeb9, 0x6659, 0xfd93, 0xa077, 0x1d65, 0x78bd, 0x642f};
+    const Words folded =
+        reinterpret_cast<Words>(half(0) + half(16) * odd) ^ Words { seeds[0], seeds[1] };
+    uint64_t hash = mix(folded[0], folded[1]);
     for (uint32_t at = padding; at < length; at += 8) {
       hash = mix(hash ^ seeds[0], load(text + std::min(at, length - 8)) ^ seeds[1]);
     }
@@ -45,8 +50,7 @@ class PaddedText {
  private:
   friend class NameTable;
 
-  static constexpr uint64_t seeds[] = {0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f, 0xd6e8feb86659fd93,
-                                       0xa0761d6478bd642f};
+  static constexpr uint64_t seeds[] = {0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f};
   alignas(64) static constexpr uint64_t ones_then_zeros[8] = {~0ULL, ~0ULL, ~0ULL, ~0ULL};
 
   [[gnu::always_inline]] static uint64_t load(const char* bytes) {
@@ -64,7 +68,7 @@ class PaddedText {
     return reinterpret_cast<NameEntry*>(slot >> 16);  // NOLINT(performance-no-int-to-ptr)
   }
 
-  uint32_t head_length() const { return length_ < padding ? length_ : padding; }
+  std::size_t head_length() const { return std::min<std::size_t>(length_, padding); }
   uint16_t tag() const { return hash_ >> 16; }
   bool has_tag(NameTable::Slot slot) const { return static_cast<uint16_t>(slot) == tag(); }
 
@@ -94,7 +98,7 @@ class PaddedText {
     if (length_ > padding) std::memcpy(text, text_, length_);
     text[length_] = 0;
     slot = reinterpret_cast<uintptr_t>(entry) << 16 | tag();
-    if (++table.size_ * 8 > table.mask_ * 5) table.resize((table.mask_ + 1) * 4);
+    if (++table.size_ * 8 > table.mask_ * 5) table.resize((table.mask_ + 1) * 2);
     return entry;
   }
 

@@ -170,7 +170,8 @@ const Type* TypeTable::qualified(const Type* type, Qualifiers qualifiers) {
   }
 
   const uint32_t key = qualifiers.address_space << 4 | qualifiers.is_atomic << 3 |
-                       qualifiers.is_restrict << 2 | qualifiers.is_volatile << 1 | qualifiers.is_const;
+                       qualifiers.is_restrict << 2 | qualifiers.is_volatile << 1 |
+                       qualifiers.is_const;
   const QualifiedType*& known = (*qualified_)[{type, key}];
   if (known) return known;
 

@@ -100,7 +100,8 @@ class Coalescer {
     a = find(a);
     b = find(b);
     if (a == b) return true;
-    if (crosses_call(a) != crosses_call(b) || meets(a, ranges(b)) || meets(a, recent(b))) return false;
+    if (crosses_call(a) != crosses_call(b) || meets(a, ranges(b)) || meets(a, recent(b)))
+      return false;
     const auto size = [&](Temp temp) {
       return std::pair(ranges(temp).size() + recent(temp).size(), nodes_[temp].merged != unmerged);
     };

@@ -89,7 +89,8 @@ void Lifetimes::mark_live(std::span<const Access> accesses) {
   }
 }
 
-// Last first. Where most blocks of a stretch are listed, reading their marks is faster than sorting.
+// Last first. Where most blocks of a stretch are listed, reading their marks is faster than
+// sorting.
 void Lifetimes::sort_blocks() {
   if (blocks_.empty()) return;
   const auto [first, last] = std::ranges::minmax(blocks_);

@@ -93,7 +93,8 @@ bool Parser::parse_plain_members(RecordBuilder& record) {
       continue;
     }
     const bool is_array = next->is(TokenKind::l_square);
-    const auto number = is_array || next->is(TokenKind::colon) ? small_decimal(next[1]) : std::nullopt;
+    const auto number =
+        is_array || next->is(TokenKind::colon) ? small_decimal(next[1]) : std::nullopt;
     if (!number || (is_array && !next[2].is(TokenKind::r_square))) break;
     const Location bracket = next->location;
     next += is_array ? 3 : 2;
