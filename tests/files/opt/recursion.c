@@ -5,7 +5,8 @@ int unknown(int n) { return tree(n); }
 int known(void) { return tree(6); }
 // CHECK: unknown:
 // CHECK: call tree
-// CHECK-NOT: call tree
+// CHECK-NOT: call
+// CHECK: exit
 // CHECK: known:
 // CHECK-NOT: call
 // CHECK: {{[rw]0}} = 8
