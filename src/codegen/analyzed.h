@@ -9,13 +9,17 @@ namespace osmia::codegen {
 // A function of the IR, and what several stages need to know about it.
 struct Analyzed {
   Analyzed(const ir::Module& module, ir::SymbolId symbol)
-      : info(module[symbol].function),
+      : module(module),
+        info(module[symbol].function),
+        is_program(!module[symbol].section.empty() && module[symbol].section != ".text"),
         body(*info.body),
         flow(body),
         loops(body, flow),
         pointers(module, body, flow) {}
 
+  const ir::Module& module;
   const ir::FunctionInfo& info;
+  const bool is_program;
   const ir::Function& body;
   const ir::ControlFlow flow;
   const ir::Loops loops;

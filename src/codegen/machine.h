@@ -33,12 +33,16 @@ enum class Refers : uint8_t {
   assembly,  // one of MachineFunction::assemblies
 };
 
+// The way of a branch that the verifier had better walk first, if there is one.
+enum class First : uint8_t { either, taken, not_taken };
+
 struct Instruction {
   isa::Instruction code;
   Role role = Role::operation;
   Refers refers = Refers::nothing;
   // The loader may turn it into an invalid instruction, so it stays below the branches above it.
   bool is_guarded = false;
+  First first = First::either;
   RegisterSet reads;
   RegisterSet writes;
   uint32_t index = 0;

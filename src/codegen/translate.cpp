@@ -16,15 +16,12 @@ MachineFunction failure(std::vector<Problem> problems) { return {.problems = std
 
 void polish(MachineFunction& function, const VirtualCode& code, const Program& program,
             ir::SymbolId symbol) {
-  merge_heads(function, code);
   rotate_loops(function, code);
+  merge_heads(function, code);
   unify_exits(function, program.symbols[symbol].needs_result);
   skip_empty_blocks(function);
-  // Blocks that vanish in one round bring together the tails of the next.
-  constexpr int most_rounds = 3;
-  for (int round = 0; round < most_rounds && merge_tails(function, code); ++round) {
-    skip_empty_blocks(function);
-  }
+  merge_tails(function, code);
+
   if (hoist_moves(function)) skip_empty_blocks(function);
   lay_out_blocks(function, program.target);
 }

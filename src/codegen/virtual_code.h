@@ -56,8 +56,9 @@ struct Operation {
   uint32_t first_operand = 0;
   uint32_t operand_count = 0;
   uint32_t time = 0;
-  // Of an access whose base may be a kind of pointer for which the kernel rewrites the instruction.
-  ir::Value special_base;
+  // What the kernel learns at an access or a call and then builds into the instruction, as a hash.
+  // Two paths can share an instruction only if they agree on it.
+  uint64_t specialization = 0;
 
   bool is_call() const { return !(call_clobbered - Reg::r0 - clobbers); }
 };

@@ -15,6 +15,22 @@ inline bool calls_helper(const ir::Function& function, const ir::Instruction& ca
   return function[call.a].op == ir::Op::constant;
 }
 
+inline bool calls_helper(const ir::Function& function, const ir::Instruction& call,
+                         uint64_t number) {
+  return calls_helper(function, call) && function[call.a].bits() == number;
+}
+
+// Calls `visit` with the function that each direct call names.
+template <class Visit>
+void for_each_callee(const ir::Function& function, Visit visit) {
+  for (const ir::Block& block : function.blocks) {
+    for (const ir::Value value : block.instructions) {
+      if (function[value].op != ir::Op::call) continue;
+      if (const ir::SymbolId callee = callee_of(function, function[value])) visit(callee);
+    }
+  }
+}
+
 // What a call may do to memory. A function is taken for a helper that may do anything.
 inline const target::Helper& effects_of(const ir::Function& function, const ir::Instruction& call) {
   return target::helper(calls_helper(function, call) ? function[call.a].bits() : 0);

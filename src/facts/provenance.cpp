@@ -8,7 +8,7 @@ using ir::Op;
 
 Extent extent_of(const ir::Instruction& access) {
   if (access.relocation()) return {access.a};
-  return {access.a, access.offset, int64_t{access.offset} + access.size};
+  return {access.a, access.offset, int64_t{access.offset} + access.size, access.flags.in_bounds};
 }
 
 Displacement displacement_of(const ir::Function& function, ir::Value pointer) {
@@ -79,12 +79,20 @@ bool Provenance::is_exposed(ir::Value pointer) const {
          !is_traceable_[origin.slot()];
 }
 
+// A member that lies n bytes into its record is not among the first n bytes of any object.
+bool Provenance::may_reach(const Extent& unknown, const Extent& known) const {
+  const bool is_from_start =
+      is_floating(function_[known.base].op) && region(known.base) != Region::unknown;
+  if (unknown.in_bounds && is_from_start && unknown.begin >= known.end) return false;
+  return is_exposed(known.base);
+}
+
 bool Provenance::may_overlap(const Extent& first, const Extent& second) const {
   if (first.base == second.base) return first.overlaps(second);
   const Region one = region(first.base);
   const Region other = region(second.base);
-  if (one == Region::unknown) return is_exposed(second.base);
-  if (other == Region::unknown) return is_exposed(first.base);
+  if (one == Region::unknown) return may_reach(first, second);
+  if (other == Region::unknown) return may_reach(second, first);
   if (one != other) return false;
   if (one != Region::stack && one != Region::global) return true;
 

@@ -17,6 +17,7 @@ struct Extent {
   ir::Value base;
   int64_t begin = -far;
   int64_t end = far;
+  bool in_bounds = false;  // the base points into the same object
 
   bool overlaps(const Extent& other) const { return begin < other.end && other.begin < end; }
   bool covers(const Extent& other) const { return begin <= other.begin && other.end <= end; }
@@ -55,6 +56,7 @@ class Provenance {
 
  private:
   ir::Value step_to_root(ir::Value pointer) const;
+  bool may_reach(const Extent& unknown, const Extent& known) const;
 
   const ir::Module& module_;
   const ir::Function& function_;

@@ -101,4 +101,20 @@ void SlotPointers::expose_uses(const ir::Function& function, const ir::Instructi
   for_each_operand(function, instruction, [&](ir::Value operand) { expose(operand, exposure); });
 }
 
+IdVector<ir::SlotId, uint8_t> find_read_slots(const ir::Function& function,
+                                              const SlotPointers& pointers) {
+  IdVector<ir::SlotId, uint8_t> is_read(function.slots.size());
+  if (function.slots.empty()) return is_read;
+  for (const ir::SlotId slot : function.slots.ids()) is_read[slot] = !pointers.is_traceable(slot);
+  for (const ir::Block& block : function.blocks) {
+    for (const ir::Value value : block.instructions) {
+      const ir::Instruction& access = function[value];
+      if (access.op != Op::load && access.op != Op::copy && !is_atomic(access.op)) continue;
+      const ir::SlotId slot = pointers.group_of(access.op == Op::copy ? access.b : access.a);
+      if (slot) is_read[slot] = true;
+    }
+  }
+  return is_read;
+}
+
 }  // namespace osmia::facts

@@ -36,4 +36,8 @@ class SlotPointers {
   IdVector<ir::SlotId, Exposure> exposures_;
 };
 
+// The slots whose contents may come back into a register, as opposed to being read by helpers only.
+IdVector<ir::SlotId, uint8_t> find_read_slots(const ir::Function& function,
+                                              const SlotPointers& pointers);
+
 }  // namespace osmia::facts

@@ -8,7 +8,7 @@ namespace osmia::lower {
 namespace {
 
 // Up to this many ranges are tested one after the other.
-constexpr std::size_t linear_limit = 4;
+constexpr std::size_t linear_limit = 8;
 
 struct Range {
   UInt128 low, high;

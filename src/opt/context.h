@@ -22,6 +22,16 @@ struct Summary {
   // Greater than that of every function that it could come to inline.
   uint32_t height = 0;
 
+  // From its callers, before anything is inlined.
+  uint32_t copies = 0;        // in the module, if it is inlined everywhere
+  bool is_repeated = false;   // one program would hold several of those
+  uint32_t stack_above = 0;   // roughly, the bytes that its callers take
+  uint32_t frames_above = 0;  // the callers on a path to it that are never inlined
+
+  // From its own calls, before they are inlined.
+  bool takes_lock = false;
+  uint32_t stack_below = 0;  // roughly, the bytes of the deepest chain of calls that will stay
+
   // The rest is set once a function has been simplified, which makes it fit to be inlined.
   bool is_simplified = false;
   bool calls_itself = false;
@@ -30,6 +40,7 @@ struct Summary {
   uint32_t frame_size = 0;               // roughly, in bytes
   uint32_t chain_size = 0;               // with the frames of its deepest chain of calls
   uint32_t chain_depth = 0;
+  bool makes_tail_call = false;
   // Why it cannot stand as a function of its own, if it cannot.
   std::string_view needs_caller;
 };

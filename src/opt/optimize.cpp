@@ -6,6 +6,7 @@
 #include "ir/check.h"
 #include "ir/print.h"
 #include "opt/calls/arguments.h"
+#include "opt/calls/callers.h"
 #include "opt/calls/inlining.h"
 #include "opt/copy/rebuild.h"
 #include "opt/passes/passes.h"
@@ -31,8 +32,11 @@ constexpr NamedPass early_passes[] = {
     {"make-reducible", [](Context& context, SymbolId id) { make_reducible(context.body(id)); }},
     {"promote-slots",
      [](Context& context, SymbolId id) { promote_slots(context, context.body(id)); }},
+    {"merge-calls",
+     [](Context& context, SymbolId id) { merge_calls_to_inline(context, context.body(id)); }},
     {"simplify",
      [](Context& context, SymbolId id) {
+       survey_calls(context, id);
        simplify(context, id);
        summarize(context, id);
      }},
@@ -43,12 +47,16 @@ constexpr NamedPass final_passes[] = {
     {"expand", expand},
     {"remove-dead-stores",
      [](Context& context, SymbolId id) { remove_dead_stores(context, context.body(id)); }},
+    {"sink-stores", [](Context& context, SymbolId id) { sink_stores(context, context.body(id)); }},
+    {"forward-outputs", forward_outputs},
     {"merge-stores", merge_stores},
     {"fold-relocations", fold_relocations, true},
     {"select-bit-tests", [](Context& context, SymbolId id) { select_bit_tests(context.body(id)); }},
     {"merge-tails", [](Context& context, SymbolId id) { merge_tails(context, context.body(id)); }},
+    {"remake-offsets", [](Context& context, SymbolId id) { remake_offsets(context.body(id)); }},
     {"clean", [](Context& context, SymbolId id) { clean(context.body(id)); }},
     {"sink-values", [](Context& context, SymbolId id) { sink_values(context.body(id)); }},
+    {"update-in-place", [](Context& context, SymbolId id) { update_in_place(context.body(id)); }},
 };
 
 // The one pass that works on several functions at a time.
@@ -85,6 +93,8 @@ void Steps::prepare(SymbolId function) {
   after("make-reducible", function);
   promote_slots(context_, context_.body(function), true);
   after("promote-slots", function);
+  merge_calls_to_inline(context_, context_.body(function));
+  after("merge-calls", function);
 }
 
 bool Steps::settle(SymbolId function, bool settles_constants) {
@@ -177,11 +187,13 @@ void Pipeline::inline_calls() {
   const auto is_lower = [&](SymbolId a, SymbolId b) {
     return context_.summaries[a].height < context_.summaries[b].height;
   };
+  in_parallel(functions, [](Steps& steps, SymbolId function) { steps.prepare(function); });
+  survey_callers(context_, functions);
   std::stable_sort(functions.begin(), functions.end(), is_lower);
   for (auto first = functions.begin(); first != functions.end();) {
     const auto last = std::upper_bound(first, functions.end(), *first, is_lower);
     in_parallel({first, last}, [this](Steps& steps, SymbolId function) {
-      steps.prepare(function);
+      survey_calls(context_, function);
       has_open_constants_[function] = steps.settle(function, false);
       summarize(context_, function);
     });
@@ -242,6 +254,7 @@ void run_pass(std::string_view name, ir::Module& module, const Environment& envi
   const std::vector<SymbolId> functions = find_live_functions(context);
   // Every other pass needs this of its input.
   for (const SymbolId function : functions) make_reducible(context.body(function));
+  survey_callers(context, functions);
   ArgumentPromotion promotion(context, functions);
   for (const SymbolId function : functions) {
     if (name == argument_pass) {

@@ -30,6 +30,10 @@ struct Helper {
   bool returns_map_memory = false;
 };
 
+// The helpers that matter for more than their effects on memory.
+constexpr uint64_t tail_call_helper = 12;
+constexpr uint64_t spin_lock_helper = 93;
+
 // For a number that is not known, a helper that may do anything.
 const Helper& helper(uint64_t number);
 

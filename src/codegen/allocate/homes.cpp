@@ -38,6 +38,7 @@ class HomeAssigner {
 
   Plan run() {
     note_constraints();
+    find_choices();
     PreloadPlanner preloads(code_, liveness_, plan_);
     std::vector<Preload> across_calls = preloads.propose_across_calls();
     const IdVector<WebId, bool> spilled = choose_spills(code_, liveness_, webs_, across_calls);
@@ -53,6 +54,7 @@ class HomeAssigner {
     for (const WebId web : webs_.ids()) {
       if (webs_[web].has_parameter && !webs_[web].crosses_call) place_joined(web);
     }
+    reserve_for_choices();
     measure_pressure();
     preloads.use_spare_registers();
     return std::move(plan_);
@@ -81,6 +83,38 @@ class HomeAssigner {
     }
   }
 
+  // In `x = c ? 1 : 2`, a constant can be set before the branch, which saves a jump, unless the
+  // branch reads the register of x.
+  void find_choices() {
+    Lists<WebId, Range>::Entries entries;
+    for (const BlockId id : code_.blocks.ids()) {
+      const VirtualBlock& edge = code_.blocks[id];
+      if (edge.ending != Ending::jump || edge.operations.end - edge.operations.begin != 2 ||
+          code_.predecessors[id].size() != 1) {
+        continue;
+      }
+      const uint32_t branch = code_.blocks[code_.predecessors[id][0]].operations.end - 1;
+      const std::span<const Operand> parameters = code_.parameters(edge.successors[0]);
+      for (std::size_t i = 0; i < parameters.size(); ++i) {
+        if (!code_.is_constant(code_.arguments(id)[i].in)) continue;
+        const Range around{during(branch) - 1, after(branch)};
+        entries.emplace_back(webs_.of(parameters[i].out), around);
+        choices_.emplace_back(parameters[i].out, around);
+      }
+    }
+    choice_ranges_ = {webs_.size(), entries};
+  }
+
+  RegisterSet best_for_choices(WebId web, RegisterSet free, const Wishes& wishes) const {
+    const RegisterSet better = free - plan_.busy_in(choice_ranges_[web]);
+    return better && most_wished(wishes, free) == no_register ? better : free;
+  }
+
+  void reserve_for_choices() {
+    for (const auto& [parameter, range] : choices_)
+      plan_.reserve(plan_.places[parameter].home, range);
+  }
+
   RegisterSet busy_at_calls(Ranges ranges) const {
     RegisterSet busy;
     for (const Range range : ranges) {
@@ -93,8 +127,8 @@ class HomeAssigner {
   }
 
   // Between calls two webs may have one home: the later one then moves in before its first call.
-  Reg preserved_home(Ranges ranges, const Wishes& wishes) const {
-    const RegisterSet free = call_preserved - plan_.busy_in(ranges);
+  Reg preserved_home(WebId web, Ranges ranges, const Wishes& wishes) const {
+    const RegisterSet free = best_for_choices(web, call_preserved - plan_.busy_in(ranges), wishes);
     return best_of(wishes, free ? free : call_preserved - busy_at_calls(ranges));
   }
 
@@ -107,11 +141,11 @@ class HomeAssigner {
         wishes[reg] += std::min(wishes_[affinity.other][reg], affinity.weight);
       }
     }
-    if (const Reg home = preserved_home(webs_.ranges(web), wishes); home != no_register) {
+    if (const Reg home = preserved_home(web, webs_.ranges(web), wishes); home != no_register) {
       return settle(web, home);
     }
     for (const Temp member : webs_.members(web)) {
-      const Reg home = preserved_home(liveness_.ranges(member), wishes);
+      const Reg home = preserved_home(web, liveness_.ranges(member), wishes);
       plan_.places[member].is_spilled = home == no_register;
       if (home == no_register) continue;
       settle(member, home);
@@ -162,7 +196,8 @@ class HomeAssigner {
   void place_joined(WebId web) {
     const std::span<const Temp> members = webs_.members(web);
     if (std::none_of(members.begin(), members.end(), [&](Temp temp) { return has_home(temp); })) {
-      const Reg home = best_of(wishes_[web], ~plan_.busy_in(webs_.ranges(web)));
+      const RegisterSet free = ~plan_.busy_in(webs_.ranges(web));
+      const Reg home = best_of(wishes_[web], best_for_choices(web, free, wishes_[web]));
       if (home != no_register) return settle(web, home);
     }
     for (const Temp member : members) {
@@ -206,6 +241,8 @@ class HomeAssigner {
   const Liveness& liveness_;
   const Webs& webs_;
   IdVector<WebId, Wishes> wishes_;
+  std::vector<std::pair<Temp, Range>> choices_;  // a parameter, and a branch that chooses its value
+  Lists<WebId, Range> choice_ranges_;
   Plan plan_;
 };
 

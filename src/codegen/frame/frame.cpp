@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codegen/frame/object_accesses.h"
+#include "facts/open_loops.h"
 
 namespace osmia::codegen {
 namespace {
@@ -24,6 +25,31 @@ IdVector<ir::ScopeId, Range> number_scopes(const ir::Function& source) {
     if (parent) ranges[parent].end += sizes[scope];
   }
   return ranges;
+}
+
+// A loop that the verifier cannot count converges only if it does not follow the counters in it.
+// Programs make those volatile, and it follows nothing in the upper half of a word.
+IdVector<ir::SlotId, bool> find_hidden_counters(const Analyzed& function) {
+  IdVector<ir::SlotId, bool> is_hidden(function.body.slots.size());
+  for (const ir::LoopId loop : function.loops.ids()) {
+    const std::span<const ir::BlockId> blocks = function.loops.blocks(loop);
+    if (function.loops[loop].parent ||
+        facts::is_followed_exactly(function.module, function.body, function.pointers, blocks)) {
+      continue;
+    }
+    for (const ir::BlockId block : blocks) {
+      for (const ir::Value value : function.body[block].instructions) {
+        const ir::Instruction& store = function.body[value];
+        if (store.op != ir::Op::store || !store.flags.is_volatile) continue;
+        const ir::Instruction& base = function.body[store.a];
+        if (base.op == ir::Op::slot_address && function.body[store.b].op == ir::Op::add) {
+          const ir::Slot& slot = function.body.slots[base.slot()];
+          is_hidden[base.slot()] = slot.size <= word_size / 2 && slot.alignment < word_size;
+        }
+      }
+    }
+  }
+  return is_hidden;
 }
 
 // Each access is listed under its slot. The result counts the slots.
@@ -54,6 +80,7 @@ FrameLayout::FrameLayout(const Analyzed& function, const VirtualCode& code)
   if (objects_.empty()) return;
   const ObjectAccesses found = find_object_accesses(function, code);
   const IdVector<ir::ScopeId, Range> scopes = number_scopes(function.body);
+  is_hidden_ = find_hidden_counters(function);
   Lifetimes lifetimes(code);
   IdVector<ir::SlotId, std::vector<Range>> of_groups(objects_.size());
   for (const ir::SlotId id : objects_.ids()) {
@@ -65,8 +92,10 @@ FrameLayout::FrameLayout(const Analyzed& function, const VirtualCode& code)
                              : lifetimes.of_object(found.accesses[group]);
     }
     const ir::Slot& slot = function.body.slots[id];
-    objects_[id] = items_.add({of_groups[group], scopes[slot.scope],
-                               std::clamp<uint64_t>(slot.size, 1, largest_object), slot.alignment});
+    objects_[id] =
+        items_.add({of_groups[group], scopes[slot.scope],
+                    std::clamp<uint64_t>(slot.size, is_hidden_[id] ? word_size : 1, largest_object),
+                    is_hidden_[id] ? word_size : slot.alignment});
   }
   object_count_ = items_.size();
   pack(items_);

@@ -18,7 +18,9 @@ class FrameLayout {
   // `code` needs only its blocks so far.
   FrameLayout(const Analyzed& function, const VirtualCode& code);
 
-  int64_t offset_of(ir::SlotId slot) const { return -items_[objects_[slot]].depth; }
+  int64_t offset_of(ir::SlotId slot) const {
+    return (is_hidden_[slot] ? word_size / 2 : 0) - items_[objects_[slot]].depth;
+  }
   uint64_t size() const;
 
   // Takes a freshly allocated function. Removes the spills that nothing reloads.
@@ -30,6 +32,7 @@ class FrameLayout {
   const VirtualCode& code_;
   FrameItems items_;
   IdVector<ir::SlotId, ItemId> objects_;  // none if nothing uses it
+  IdVector<ir::SlotId, bool> is_hidden_;  // from the verifier, in the upper half of a word
   std::size_t object_count_ = 0;
 };
 

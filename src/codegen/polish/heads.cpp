@@ -56,7 +56,9 @@ bool hoist_one(MachineBlock& branch, bool is_check, std::vector<Instruction>& fi
 void merge_heads(MachineFunction& function, const VirtualCode& code) {
   for (std::size_t index = code.blocks.size(); index-- > 0;) {
     MachineBlock& block = function.blocks[BlockId(index)];
-    if (block.ending != Ending::branch) continue;
+    // The test of a rotated loop is no longer the only way into its successors.
+    const VirtualBlock& original = code.blocks[BlockId(index)];
+    if (original.ending != Ending::branch || original.loop_end) continue;
     std::vector<Instruction>& first = function.blocks[block.successors[0]].instructions;
     std::vector<Instruction>& second = function.blocks[block.successors[1]].instructions;
     while (hoist_one(block, has_check(block, code), first, second)) {

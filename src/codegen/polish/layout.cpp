@@ -41,7 +41,15 @@ class Layout {
 
   void run() {
     const std::span<const BlockId> order = flow_.order();
-    // First the edges that nothing competes for, then the blocks that have no choice.
+    // The verifier's wishes come first, the later branch's before an earlier one's that leads to
+    // it.
+    for (auto id = order.rbegin(); id != order.rend(); ++id) {
+      const MachineBlock& block = function_.blocks[*id];
+      if (block.ending != Ending::branch || block.last.first == First::either) continue;
+      const BlockId wanted = block.successors[block.last.first == First::taken ? 0 : 1];
+      link(*id, [&](BlockId target) { return target == wanted; });
+    }
+    // Then the edges that nothing competes for, then the blocks that have no choice.
     for (const BlockId id : order) {
       link(id, [&](BlockId target) { return flow_.predecessors(target).size() == 1; });
     }
@@ -91,9 +99,6 @@ class Layout {
       const uint32_t beyond = is_edge ? function_.blocks[block.successors[0]].rank : 0;
       return std::pair(std::max(block.rank, beyond), block.rank);
     };
-    static const int mode = getenv("CG") ? atoi(getenv("CG")) : 0;              // EXP
-    if (mode == 1) return rank_of(b) < rank_of(a);                              // EXP
-    if (mode == 2) return function_.blocks[a].rank < function_.blocks[b].rank;  // EXP
     return rank_of(a) < rank_of(b);
   }
 

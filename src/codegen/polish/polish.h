@@ -12,11 +12,10 @@ void remove_dead_moves(MachineFunction& function);
 
 // The next two need the blocks to be those of the virtual code still.
 
-// Makes a move that both ways of a branch begin with once, before it.
-void merge_heads(MachineFunction& function, const VirtualCode& code);
-
 // Moves a loop's exit test to its end.
 void rotate_loops(MachineFunction& function, const VirtualCode& code);
+// Makes a move that both ways of a branch begin with once, before it.
+void merge_heads(MachineFunction& function, const VirtualCode& code);
 
 // Leads all exits to one. Where nothing is returned, sees to it that the verifier accepts r0.
 void unify_exits(MachineFunction& function, bool needs_result);
@@ -25,7 +24,7 @@ void unify_exits(MachineFunction& function, bool needs_result);
 void skip_empty_blocks(MachineFunction& function);
 
 // Shares the instructions with which several blocks end before they meet.
-bool merge_tails(MachineFunction& function, const VirtualCode& code);
+void merge_tails(MachineFunction& function, const VirtualCode& code);
 
 // Moves the moves of an edge above its branch, if that saves a jump.
 bool hoist_moves(MachineFunction& function);

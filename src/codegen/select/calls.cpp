@@ -29,6 +29,7 @@ void Selector::select_call(const ir::Instruction& instruction) {
         Form::constrained);
   }
   code_.operations.back().clobbers = call_clobbered;
+  code_.operations.back().specialization = specializations_.of_call(current_);
   for (unsigned i = 0; i < in_registers; ++i) {
     add_operand({.in = temp_of(call.arguments[i].value), .fixed = argument_register(i)});
   }

@@ -77,7 +77,8 @@ void Selector::select_branch(const ir::Instruction& branch) {
   VirtualBlock& block = *block_;
   block.ending = Ending::branch;
   note_equality(branch);
-
+  const int way = vaguer_ways_[block.source];
+  const BlockId vaguer = way < 0 ? BlockId() : block.successors[way];
   ir::Value left = branch.a;
   ir::Value right = branch.b;
   ir::Condition condition = branch.condition;
@@ -102,6 +103,10 @@ void Selector::select_branch(const ir::Instruction& branch) {
   } else {
     add(isa::jump_if(encode(condition), width, some_register, some_register),
         {compared(left), compared(right)});
+  }
+  if (vaguer) {
+    code_.operations.back().instruction.first =
+        vaguer == block.successors[0] ? First::taken : First::not_taken;
   }
 }
 

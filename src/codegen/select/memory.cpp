@@ -64,12 +64,6 @@ Temp Selector::shared_base(ir::SymbolId symbol, int64_t& offset) {
   return constants_.symbol_address(symbol, 0);
 }
 
-bool Selector::is_plain_memory(ir::Value base) const {
-  const ir::Instruction& pointer = function_[base];
-  return pointer.op == Op::slot_address || returns_map_memory(pointer) ||
-         (pointer.op == Op::symbol_address && program_.symbols[pointer.symbol()].is_data);
-}
-
 bool Selector::returns_map_memory(const ir::Instruction& instruction) const {
   const std::optional<int64_t> number =
       instruction.op == Op::call ? number_of(instruction.a) : std::nullopt;
@@ -83,7 +77,7 @@ Operation& Selector::add_access(const isa::Instruction& code, const Address& add
     operation.instruction.refers = Refers::relocation;
     operation.instruction.index = address.relocation.index();
   }
-  if (!is_plain_memory(function_[current_].a)) operation.special_base = function_[current_].a;
+  operation.specialization = specializations_.of_access(current_);
   return operation;
 }
 

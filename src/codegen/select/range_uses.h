@@ -13,6 +13,7 @@ class RangeUses {
  public:
   explicit RangeUses(const Analyzed& analyzed);
 
+  bool is_needed(ir::Value value) const { return last_use_[value] != 0; }
   bool is_needed_after(ir::Value value, ir::BlockId block) const {
     return last_use_[value] > time_in(block);
   }

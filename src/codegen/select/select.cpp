@@ -1,4 +1,5 @@
 #include "codegen/select/selector.h"
+#include "codegen/select/walk_order.h"
 #include "support/bits.h"
 #include "support/fatal.h"
 
@@ -20,6 +21,8 @@ Selector::Selector(const Program& program, const Analyzed& function, const Frame
       pointers_(function.pointers),
       frame_(frame),
       range_uses_(function),
+      vaguer_ways_(find_vaguer_ways(function, range_uses_)),
+      specializations_(program, function),
       code_(code),
       constants_(program, code),
       values_(function_.values.size()) {}

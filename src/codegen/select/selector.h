@@ -7,6 +7,7 @@
 #include "codegen/select/constants.h"
 #include "codegen/select/range_uses.h"
 #include "codegen/select/select.h"
+#include "codegen/select/specialization.h"
 #include "support/bits.h"
 
 namespace osmia::codegen {
@@ -75,7 +76,7 @@ class Selector {
   Address address_of(const ir::Instruction& access);
   Address relocated_address(const ir::Instruction& access);
   Temp shared_base(ir::SymbolId symbol, int64_t& offset);
-  bool is_plain_memory(ir::Value base) const;
+
   bool returns_map_memory(const ir::Instruction& instruction) const;
   Operation& add_access(const isa::Instruction& code, const Address& address,
                         std::initializer_list<Operand> operands, Form form = Form::simple);
@@ -97,6 +98,8 @@ class Selector {
   const facts::SlotPointers& pointers_;
   const FrameLayout& frame_;
   const RangeUses range_uses_;
+  const IdVector<ir::BlockId, int8_t> vaguer_ways_;
+  const Specializations specializations_;
 
   VirtualCode& code_;
   Constants constants_;

@@ -157,6 +157,10 @@ Value Builder::refresh(Value value) {
   const ir::Instruction& instruction = function_[value];
   if (is_floating(instruction.op) || knowledge_.is_pinned(value)) return value;
   if (const auto bits = range(value).constant()) return constant(*bits);
+  if (instruction.op == Op::compare) {
+    const Comparison test{instruction.condition, instruction.type, instruction.a, instruction.b};
+    if (const auto outcome = knowledge_.decide(test, path_.block)) return constant(*outcome);
+  }
   const bool is_renewable = facts::extends_low_half(instruction) || instruction.flags.is_signed_sum;
   return is_renewable && is_stale(value) ? add(instruction) : value;
 }

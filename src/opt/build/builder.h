@@ -69,6 +69,8 @@ class Builder {
   ir::Value binary(ir::Op op, ir::Type type, ir::Value a, uint64_t b) {
     return binary(op, type, a, constant(b));
   }
+  // The same, without rewriting it.
+  ir::Value add_as_is(const ir::Instruction& instruction) { return number(instruction); }
   ir::Value zero_extend(ir::Value value, unsigned size);
   ir::Value sign_extend(ir::Value value, unsigned size, ir::Type type = ir::Type::i64);
   // Adds an instruction as it is.
@@ -112,10 +114,17 @@ class Builder {
   // Control flow (builder_flow.cpp).
 
   bool is_open() const { return static_cast<bool>(path_.block); }
+  bool is_in_this_block(ir::Value value) const {
+    const std::vector<ir::Value>& instructions = function_[path_.block].instructions;
+    return !instructions.empty() && instructions.front() <= value;
+  }
   Path suspend() { return std::exchange(path_, {}); }
   void resume(Path path) { path_ = std::move(path); }
   // Simplifies a comparison, and gives its outcome if that is known.
   std::optional<bool> decide(Comparison& comparison);
+  std::optional<bool> decide_as_is(const Comparison& comparison) const {
+    return knowledge_.decide(comparison, path_.block);
+  }
   // Ends the block with a branch. Returns the paths on which it holds and fails.
   std::pair<Path, Path> fork(const Comparison& comparison);
   // Ends the block with an asm goto, which is its last instruction.
@@ -137,6 +146,10 @@ class Builder {
   // Memory (builder_memory.cpp).
 
   ir::Value load(ir::Instruction instruction);
+  // The value that a load would find, if that is at hand.
+  ir::Value recall(const ir::Instruction& load);
+  // A new load of a value that is still in the memory that it came from; or else the value.
+  ir::Value load_again(ir::Value value);
   void store(ir::Instruction instruction);
   // Adds a call, an asm, an atomic operation, a copy or a fill.
   ir::Value append_effect(ir::Instruction instruction);
@@ -179,7 +192,8 @@ class Builder {
                          ir::Type type);
   std::vector<Content> merge_contents(ir::BlockId block, std::span<Arrival> arrivals);
 
-  ir::Value recall(const ir::Instruction& load);
+  bool is_frozen(const ir::Instruction& load) const;
+
   void remember(const Content& content);
   bool is_worth_keeping(const Content& content) const;
   facts::Extent from_root(const facts::Extent& extent) const;

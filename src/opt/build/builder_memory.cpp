@@ -23,6 +23,7 @@ void Builder::fold_offset(ir::Instruction& access) const {
   for (;;) {
     const auto [base, offset] = facts::displacement_of(function_, access.a);
     if (base == access.a || !fits_signed(access.offset + offset, 31)) return;
+    access.flags.in_bounds &= function_[access.a].type == Type::ptr;
     access.a = base;
     access.offset += static_cast<int32_t>(offset);
   }
@@ -47,18 +48,41 @@ unsigned Builder::alignment_of(Value base, int64_t offset, unsigned declared) co
   return std::max<unsigned>(declared, alignment_at(alignment, offsets));
 }
 
+// Settings are `const volatile` so that the loader can fill them in. It then freezes their section,
+// so a second read finds what the first did.
+bool Builder::is_frozen(const ir::Instruction& load) const {
+  const ir::Instruction& root = function_[provenance_.root(load.a)];
+  if (root.op != Op::symbol_address || load.flags.is_ordered) return false;
+  const ir::Symbol& symbol = context_.module[root.symbol()];
+  return symbol.is_defined && symbol.linkage != ir::Linkage::weak && symbol.variable.is_const &&
+         symbol.variable.address_space == 0 &&
+         (symbol.section.empty() || symbol.section.starts_with(".rodata"));
+}
+
 Value Builder::load(ir::Instruction instruction) {
   if (function_[instruction.a].op == Op::undefined) instruction.a = constant(0);
   fold_offset(instruction);
   instruction.alignment = alignment_of(instruction.a, instruction.offset, instruction.alignment);
   if (instruction.flags.is_ordered) forget(Reach::anything);
-  if (instruction.flags.is_volatile || instruction.relocation()) return append(instruction);
-
-  if (const Value known = read_constant(*this, instruction)) return known;
+  if (instruction.relocation() || (instruction.flags.is_volatile && !is_frozen(instruction))) {
+    return append(instruction);
+  }
+  if (const Value known =
+          instruction.flags.is_volatile ? Value() : read_constant(*this, instruction)) {
+    return known;
+  }
   if (const Value known = recall(instruction)) return known;
   const Value value = append(instruction);
   remember({facts::extent_of(instruction), value, true});
   return value;
+}
+
+Value Builder::load_again(Value value) {
+  const auto holds_it = [&](const Content& content) {
+    return content.value == value && content.extent.base == function_[value].a &&
+           content.extent.begin == function_[value].offset;
+  };
+  return std::ranges::any_of(path_.contents, holds_it) ? append(function_[value]) : value;
 }
 
 Value Builder::recall(const ir::Instruction& load) {
@@ -151,6 +175,11 @@ bool Builder::is_worth_keeping(const Content& content) const {
   if (is_floating(function_[value].op) || knowledge_.feeds_check(value)) return true;
   // A pointer from the context is known by the register that it was loaded into.
   if (knowledge_.is_pinned(value)) return true;
+  // An array that cannot fit on the stack has to go, which it does once nothing loads from it.
+  const ir::Instruction& root = function_[provenance_.root(content.extent.base)];
+  if (root.op == Op::slot_address && function_.slots[root.slot()].size > target().stack_limit) {
+    return true;
+  }
   const int64_t size = content.extent.end - content.extent.begin;
   const facts::Interval low = range(value).interval(Type::i32);
   return size <= 4 && !content.is_extended && low.min >= 0 &&

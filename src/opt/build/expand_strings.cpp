@@ -1,6 +1,7 @@
-// The string functions, byte by byte.
+// The string functions, a byte or an aligned word at a time.
 
 #include <algorithm>
+#include <bit>
 
 #include "opt/build/constant_data.h"
 #include "opt/build/expand.h"
@@ -35,9 +36,12 @@ class Scan {
   }
 
   Value in_line(uint64_t count) {
-    for (uint64_t offset = 0; builder_.is_open(); ++offset) {
-      step(builder_.constant(offset), offset + 1 >= count);
+    for (uint64_t offset = 0; builder_.is_open() && offset < count;) {
+      const unsigned size = callee_ == LibraryFunction::memcmp ? word_at(offset, count) : 1;
+      step(builder_.constant(offset), size, offset + size == count);
+      offset += size;
     }
+    if (builder_.is_open()) ends_.push_back({builder_.suspend(), {zero_}});
     return result();
   }
 
@@ -46,7 +50,7 @@ class Scan {
     const Builder::LoopVariable variable{zero_};
     const ir::BlockId header = builder_.begin_loop({&variable, 1}, {ir::Unrolling::Kind::never});
     const Value position = builder_.function()[header].parameters[0];
-    step(position, false);
+    step(position, 1, false);
     if (builder_.is_open()) {
       builder_.repeat_loop(header, {builder_.binary(Op::add, Type::i64, position, 1)});
     }
@@ -56,37 +60,66 @@ class Scan {
  private:
   bool has_limit() const { return arguments_.size() == 3; }
 
-  void step(Value position, bool is_last) {
-    if (has_limit()) leave_if(Condition::greater_equal, position, arguments_[2].value, zero_);
+  unsigned word_at(uint64_t offset, uint64_t count) const {
+    unsigned size = std::min<uint64_t>(std::bit_floor(count - offset), 8);
+    for (const ir::Argument& side : arguments_.first(2)) {
+      const Value base = facts::displacement_of(builder_.function(), side.value).base;
+      if (constant_variable(builder_, base)) continue;
+      size = std::min(size, builder_.alignment_of(side.value, offset, 1));
+    }
+    return size;
+  }
+
+  void step(Value position, unsigned size, bool is_last) {
+    if (has_limit())
+      leave_if({Condition::greater_equal, Type::i64, position, arguments_[2].value}, ends_,
+               {zero_});
     if (!builder_.is_open()) return;
-    const Value a = byte_of(0, position);
-    if (callee_ == LibraryFunction::strlen) return leave_if(Condition::equal, a, zero_, position);
-    const Value b = byte_of(1, position);
-    const Value difference = builder_.binary(Op::sub, Type::i64, a, b);
-    if (is_last) return ends_.push_back({builder_.suspend(), {difference}});
-    leave_if(Condition::not_equal, difference, zero_, difference);
-    if (callee_ != LibraryFunction::memcmp && builder_.is_open()) {
-      leave_if(Condition::equal, builder_.constant_of(a) ? a : b, zero_, difference);
+    const Value a = read(0, position, size);
+    if (callee_ == LibraryFunction::strlen) {
+      return leave_if({Condition::equal, Type::i64, a, zero_}, ends_, {position});
+    }
+    const Value b = read(1, position, size);
+    has_words_ |= size > 1;
+    leave_if({Condition::not_equal, Type::i64, a, b}, mismatches_, {a, b});
+    if (callee_ != LibraryFunction::memcmp && builder_.is_open() && !is_last) {
+      leave_if({Condition::equal, Type::i64, builder_.constant_of(a) ? a : b, zero_}, ends_,
+               {zero_});
     }
   }
 
-  Value byte_of(std::size_t side, Value position) {
-    const Value address = builder_.binary(Op::add, Type::ptr, arguments_[side].value, position);
-    return builder_.load(
-        {.op = Op::load, .type = Type::i32, .size = 1, .alignment = 1, .a = address});
+  Value read(std::size_t side, Value position, uint8_t size) {
+    return expand_load(
+        builder_, {.op = Op::load,
+                   .type = Type::i64,
+                   .size = size,
+                   .alignment = 1,
+                   .a = builder_.binary(Op::add, Type::ptr, arguments_[side].value, position)});
   }
 
-  void leave_if(Condition condition, Value a, Value b, Value answer) {
-    Comparison test{condition, Type::i64, a, b};
+  void leave_if(Comparison test, std::vector<Arrival>& exits, std::vector<Value> values) {
     const std::optional<bool> outcome = builder_.decide(test);
-    if (outcome == true) ends_.push_back({builder_.suspend(), {answer}});
+    if (outcome == true) exits.push_back({builder_.suspend(), std::move(values)});
     if (outcome) return;
     auto [holds, fails] = builder_.fork(test);
-    ends_.push_back({std::move(holds), {answer}});
+    exits.push_back({std::move(holds), std::move(values)});
     builder_.resume(std::move(fails));
   }
 
+  // The answers are constants, so that a caller who asks only about equality needs none of this.
+  void order_mismatch() {
+    const Type types[] = {Type::i64, Type::i64};
+    std::vector<Value> sides = builder_.join(mismatches_, types);
+    for (Value& side : sides) {
+      if (!has_words_ || builder_.target().big_endian) break;
+      side = builder_.add({.op = Op::byte_swap, .type = Type::i64, .size = 8, .a = side});
+    }
+    leave_if({Condition::less, Type::i64, sides[0], sides[1]}, ends_, {builder_.constant(-1)});
+    if (builder_.is_open()) ends_.push_back({builder_.suspend(), {builder_.constant(1)}});
+  }
+
   Value result() {
+    if (!mismatches_.empty()) order_mismatch();
     const Type type = callee_ == LibraryFunction::strlen ? Type::i64 : Type::i32;
     return builder_.join(ends_, {&type, 1})[0];
   }
@@ -96,6 +129,8 @@ class Scan {
   std::span<const ir::Argument> arguments_;
   Value zero_;
   std::vector<Arrival> ends_;
+  std::vector<Arrival> mismatches_;  // with the two bytes or words
+  bool has_words_ = false;
 };
 
 }  // namespace

@@ -20,6 +20,9 @@ class Arithmetic {
  private:
   Value apply(Op op, Value a, Value b) { return builder_.binary(op, Type::i64, a, b); }
   Value sign_of(Value value) { return builder_.binary(Op::shift_right, Type::i64, value, 63); }
+  bool are_natural(Value a, Value b) const {
+    return (builder_.true_bits(a) | builder_.true_bits(b)) >> 63 == 0;
+  }
   Value is_nonzero(Value value);
   Value is_less(Value a, Value b, bool is_signed);
 
@@ -37,8 +40,7 @@ Value Arithmetic::is_less(Value a, Value b, bool is_signed) {
     return builder_.range(value).interval(Type::i64).fits_signed(62);
   };
   const Value difference = apply(Op::sub, a, b);
-  const bool are_natural = (builder_.true_bits(a) | builder_.true_bits(b)) >> 63 == 0;
-  if (are_natural || (is_signed && is_small(a) && is_small(b))) {
+  if (are_natural(a, b) || (is_signed && is_small(a) && is_small(b))) {
     return sign_of(difference);
   }
   // Where the top bits differ, one of them is the answer; elsewhere the difference cannot overflow.
@@ -51,13 +53,28 @@ Value Arithmetic::is_less(Value a, Value b, bool is_signed) {
 Value Arithmetic::compare(Comparison comparison) {
   auto& [condition, type, a, b] = comparison;
   if (type == Type::i32) {
+    // The last shift bounds the result, whatever the verifier knows of these.
+    builder_.set_unobserved(true);
     for (Value* side : {&a, &b}) {
       *side =
           is_signed(condition) ? builder_.sign_extend(*side, 4) : builder_.zero_extend(*side, 4);
     }
+    builder_.set_unobserved(false);
+  }
+  if (are_natural(a, b)) {
+    const auto before = [&](Value value) { return builder_.binary(Op::add, Type::i64, value, -1); };
+    switch (condition) {
+      case Condition::equal: return sign_of(before(apply(Op::bit_xor, a, b)));
+      case Condition::less_equal:
+      case Condition::signed_less_equal: return sign_of(before(apply(Op::sub, a, b)));
+      case Condition::greater_equal:
+      case Condition::signed_greater_equal: return sign_of(apply(Op::sub, before(b), a));
+      default: break;
+    }
   }
   switch (condition) {
     case Condition::not_equal: return is_nonzero(apply(Op::bit_xor, a, b));
+
     case Condition::any_bits: {
       const Value common = apply(Op::bit_and, a, b);
       const uint64_t bits = builder_.true_bits(common);

@@ -76,6 +76,12 @@ Value rewrite_difference(Builder& builder, const ir::Instruction& instruction) {
   }
   if (a == b) return builder.constant(0);
 
+  if (const ir::Instruction inner = builder[b];
+      builder.constant_of(a) && inner.op == Op::sub && inner.type == type &&
+      builder.constant_of(inner.a) && builder.can_bypass(b)) {
+    return builder.binary(Op::add, type, inner.b,
+                          *builder.constant_of(a) - *builder.constant_of(inner.a));
+  }
   const ir::Instruction sum = builder[a];
   if (sum.op == Op::add && sum.a == b && width_of(sum.type) >= width_of(type)) {
     return unchanged(builder, type, sum.b);

@@ -117,8 +117,11 @@ Value rewrite_shift(Builder& builder, ir::Instruction& instruction) {
   }
   if (const Value simpler = rewrite_round_trip(builder, instruction, count)) return simpler;
 
-  // A mask gives the verifier a bound, so only what is merged in and then shifted out is dropped.
   const ir::Instruction inner = builder[a];
+  if (op == Op::shift_left && facts::extends_low_half(inner) && count >= 32) {
+    return builder.binary(op, type, inner.a, count);
+  }
+  // A mask gives the verifier a bound, so only what is merged in and then shifted out is dropped.
   if (op == Op::shift_right && inner.op == Op::bit_or && width_of(inner.type) == width &&
       builder.can_bypass(a)) {
     if (builder.true_bits(inner.a) >> count == 0) return builder.binary(op, type, inner.b, count);

@@ -37,6 +37,13 @@ std::optional<bool> compare_addresses(const Builder& builder, const Comparison& 
     return holds(comparison.condition, Type::i64, anywhere + a.offset, anywhere + b.offset);
   }
   if (a.base == b.base) return (a.offset == b.offset) == is_equal;
+  // A pointer into a map's value is null only if the lookup's result is.
+  const Value root = builder.provenance().root(comparison.a);
+  if (root != comparison.a && builder.constant_of(comparison.b) == 0 &&
+      builder.provenance().region(root) == facts::Region::map &&
+      builder.decide_as_is({Condition::not_equal, Type::ptr, root, comparison.b}) == true) {
+    return !is_equal;
+  }
   if (is_object(builder, a.base) && a.offset >= 0) {
     const bool is_other_object = a.offset == 0 && is_object(builder, comparison.b);
     if (builder.constant_of(comparison.b) == 0 || is_other_object) return !is_equal;
@@ -112,6 +119,26 @@ bool look_through(Builder& builder, Comparison& comparison, uint64_t limit) {
   return false;
 }
 
+// Bytes that are extended alike are equal whichever way that is done, and a load clears for free.
+bool drop_sign_extensions(Builder& builder, Comparison& comparison) {
+  const ir::Instruction first = builder[comparison.a];
+  if (first.op != Op::sign_extend || first.size > 2 || !builder.can_bypass(comparison.a) ||
+      width_of(first.type) < width_of(comparison.type)) {
+    return false;
+  }
+  const ir::Instruction second = builder[comparison.b];
+  const bool is_alike =
+      second.op == Op::constant
+          ? fits_signed(sign_extend(second.bits(), width_of(comparison.type)), 8 * first.size)
+          : second.op == first.op && second.size == first.size && second.type == first.type &&
+                builder.can_bypass(comparison.b);
+  if (!is_alike) return false;
+  comparison.a = builder.zero_extend(first.a, first.size);
+  comparison.b =
+      builder.zero_extend(second.op == Op::constant ? comparison.b : second.a, first.size);
+  return true;
+}
+
 // Compares x in place of `x + c`, which is then worked out anew from the checked x.
 bool move_offset(Builder& builder, Comparison& comparison, uint64_t limit) {
   const ir::Instruction sum = builder[comparison.a];
@@ -152,6 +179,7 @@ std::optional<bool> rewrite(Builder& builder, Comparison& comparison) {
         look_through(builder, comparison, *limit & low_bits(width_of(type)))) {
       continue;
     }
+    if (is_equality(condition) && drop_sign_extensions(builder, comparison)) continue;
     if (limit && move_offset(builder, comparison, *limit)) continue;
     if (type == Type::i32 && !builder.target().has_jump32()) {
       widen(builder, comparison);

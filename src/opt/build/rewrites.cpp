@@ -153,6 +153,9 @@ Value rewrite_arithmetic(Builder& builder, ir::Instruction& instruction) {
 Value rewrite(Builder& builder, ir::Instruction& instruction) {
   if (instruction.op <= Op::negate) return rewrite_arithmetic(builder, instruction);
   if (instruction.op == Op::compare) return rewrite_truth_value(builder, instruction);
+  if (instruction.op == Op::field_address && builder.constant_of(instruction.a) == 0) {
+    return builder.add({.op = Op::relocated, .type = Type::i64, .index = instruction.index});
+  }
   if (instruction.a && builder.constant_of(instruction.a)) return {};
   switch (instruction.op) {
     case Op::zero_extend: return rewrite_zero_extension(builder, instruction);

@@ -1,8 +1,10 @@
 #include "opt/calls/inlining.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "facts/callee.h"
+#include "opt/calls/callers.h"
 #include "opt/costs.h"
 
 namespace osmia::opt {
@@ -25,29 +27,80 @@ constexpr std::size_t max_unfolded_values = 5000;
 // Old kernels round each frame up to this.
 constexpr uint32_t frame_granule = 32;
 
+// In instructions, over all programs of a module. It bounds the compile time.
+constexpr uint32_t max_shared_growth = 4000;
+
+uint32_t frame_on_stack(uint32_t size) { return align_up(size + 1, frame_granule); }
+
 struct Verdict {
   bool inlines;
   std::string_view reason;
 };
 
-uint32_t size_limit(const Context& context, Inlining inlining) {
+uint32_t size_limit(const Context& context, const ir::Symbol& callee) {
+  // A global function must pass the verifier with any arguments. Many small ones would not, and
+  // load only because compilers inline them.
+  if (callee.linkage != ir::Linkage::internal) return 80;
   switch (context.options.level) {
-    case Level::size: return 8;
-    case Level::aggressive: return 100;
-    default: return inlining == Inlining::hinted ? 75 : 55;
+    case Level::size: return 4;
+    case Level::aggressive: return 80;
+    default: return callee.function.inlining == Inlining::hinted ? 50 : 24;
   }
 }
 
-// The size of a frame if every slot lives as long as its scope.
-uint32_t estimate_frame(const ir::Function& function) {
-  IdVector<ir::ScopeId, uint64_t> sizes(function.scopes.size());
-  for (const ir::Slot& slot : function.slots) sizes[slot.scope] += align_up(slot.size, 4);
-  uint64_t deepest = 0;
-  for (const ir::ScopeId scope : function.scopes.ids()) {
-    if (const ir::ScopeId parent = function.scopes[scope].parent) sizes[scope] += sizes[parent];
-    deepest = std::max(deepest, sizes[scope]);
+// Why a callee is worth inlining at a call that costs so many instructions, if it is.
+std::string_view gain_of(const Context& context, ir::SymbolId id, uint32_t call_cost) {
+  const ir::Symbol& callee = context.module[id];
+  const Summary& summary = context.summaries[id];
+  // The verifier checks a global function once, by itself, and other code may replace it.
+  if (callee.linkage == ir::Linkage::internal && !summary.is_address_taken && !callee.is_used) {
+    if (summary.copies == 1) return "this is its only call";
+    if (summary.makes_tail_call) return "its tail call would return to the caller";
+    // A loader copies a function into each program that calls it, so no program grows.
+    if (!summary.is_repeated && context.options.level != Level::size &&
+        uint64_t{summary.size} * summary.copies <= max_shared_growth) {
+      return "no program calls it twice";
+    }
   }
-  return std::min<uint64_t>(deepest, UINT32_MAX / 16);
+  const bool is_small = summary.size <= size_limit(context, callee) + call_cost;
+  return is_small ? "it is small" : "";
+}
+
+bool is_likely_inlined(const Context& context, ir::SymbolId callee) {
+  const Inlining inlining = context.module[callee].function.inlining;
+  return inlining == Inlining::always ||
+         (inlining != Inlining::never && !gain_of(context, callee, 0).empty());
+}
+
+uint32_t cost_of_call(const Builder& builder, const ir::Call& call) {
+  uint32_t cost = 2;
+  for (const ir::Argument& argument : call.arguments) {
+    const Value base = facts::displacement_of(builder.function(), argument.value).base;
+    // A constant folds, and a variable whose address is passed no longer needs to be in memory.
+    cost += builder[base].op == Op::slot_address ? 12 : is_floating(builder[base].op) ? 4 : 1;
+  }
+  return cost;
+}
+
+// The verdict of the stack, which a whole chain of calls shares, if it has one.
+std::optional<Verdict> judge_stack(const Context& context, const Summary& caller,
+                                   const Summary& callee) {
+  const auto chain = [&](uint32_t frame, uint32_t below) {
+    return caller.stack_above + frame_on_stack(frame) + std::max(below, caller.stack_below);
+  };
+  const uint64_t with_call = chain(caller.frame_size, callee.chain_size);
+  const uint64_t with_copy = chain(caller.frame_size + callee.frame_size,
+                                   callee.chain_size - frame_on_stack(callee.frame_size));
+  const uint32_t limit = context.target.stack_limit;
+  if (with_copy > limit && with_call <= limit) {
+    return Verdict{false,
+                   "its variables would leave too little stack for the caller's other calls"};
+  }
+  // In one frame, variables that are not in use at once share their bytes.
+  if (with_call > limit && with_copy <= with_call && callee.size <= max_shared_growth) {
+    return Verdict{true, "two frames might not fit on the stack"};
+  }
+  return std::nullopt;
 }
 
 // Why an instruction is of no use unless the caller's values are at hand.
@@ -104,25 +157,16 @@ Verdict judge(const Builder& builder, const CallSite& site) {
   if (site.instruction.flags.no_merge) return {false, "the call is marked nomerge"};
   if (!context.options.inlines_unasked) return {false, "inlining is turned off"};
 
-  if (summary.chain_depth + 2 > target::Target::max_call_depth) {
+  const Summary& caller = context.summaries[site.round.function];
+  if (caller.frames_above + 1 + summary.chain_depth > target::Target::max_call_depth) {
     return {true, "the chain of calls would be too deep"};
   }
-  if (callee.linkage == ir::Linkage::internal && summary.call_sites == 1 &&
-      !summary.is_address_taken && !callee.is_used) {
-    return {true, "this is its only call"};
+  if (caller.takes_lock && callee.linkage == ir::Linkage::internal) {
+    return {true, "older kernels allow no call while a spin lock is held"};
   }
-  uint32_t saved = 2;
-  for (const ir::Argument& argument : site.call.arguments) {
-    saved += is_floating(builder[argument.value].op) ? 4 : 1;
-  }
-  if (summary.size <= size_limit(context, inlining) + saved) return {true, "it is small"};
-  const uint32_t frame = context.summaries[site.round.function].frame_size;
-  if (align_up(frame + 1, frame_granule) + summary.chain_size + frame_granule >
-          context.target.stack_limit &&
-      summary.size < 2000) {
-    return {true, "two frames might not fit on the stack"};
-  }
-  return {false, "it is too large"};
+  if (const auto verdict = judge_stack(context, caller, summary)) return *verdict;
+  const std::string_view gain = gain_of(context, site.callee, cost_of_call(builder, site.call));
+  return {!gain.empty(), gain.empty() ? "it is too large" : gain};
 }
 
 }  // namespace
@@ -145,6 +189,32 @@ bool should_inline(Builder& builder, const CallSite& site) {
   return true;
 }
 
+uint32_t inlined_size(const Context& context, const ir::Function& function,
+                      const ir::Instruction& instruction) {
+  if (instruction.op != Op::call) return 0;
+  const ir::SymbolId callee = facts::callee_of(function, instruction);
+  const bool is_inlined =
+      callee && context.summaries[callee].source && is_likely_inlined(context, callee);
+  return is_inlined ? context.summaries[callee].size : 0;
+}
+
+void survey_calls(Context& context, ir::SymbolId id) {
+  const ir::Function& function = context.body(id);
+  Summary& summary = context.summaries[id];
+  for (const ir::Instruction& instruction : function.values) {
+    summary.takes_lock |= instruction.op == Op::call &&
+                          facts::calls_helper(function, instruction, target::spin_lock_helper);
+  }
+  facts::for_each_callee(function, [&](ir::SymbolId callee) {
+    const Summary& inner = context.summaries[callee];
+    if (!inner.source) return;
+    const bool stays = !is_likely_inlined(context, callee);
+    summary.takes_lock |= inner.takes_lock && !stays;
+    summary.stack_below = std::max(
+        summary.stack_below, inner.chain_size - (stays ? 0 : frame_on_stack(inner.frame_size)));
+  });
+}
+
 void summarize(Context& context, ir::SymbolId id) {
   const ir::Symbol& symbol = context.module[id];
   const ir::Function& function = *symbol.function.body;
@@ -163,6 +233,8 @@ void summarize(Context& context, ir::SymbolId id) {
       if (summary.needs_caller.empty())
         summary.needs_caller = need_of(context, function, instruction);
       if (instruction.op != Op::call) continue;
+      summary.makes_tail_call |=
+          facts::calls_helper(function, instruction, target::tail_call_helper);
       if (const ir::SymbolId callee = facts::callee_of(function, instruction)) {
         summary.calls_itself |= callee == id;
         const Summary& inner = context.summaries[callee];
@@ -172,7 +244,7 @@ void summarize(Context& context, ir::SymbolId id) {
     }
   }
   summary.chain_depth += 1;
-  summary.chain_size = align_up(summary.frame_size + 1, frame_granule) + deepest_chain;
+  summary.chain_size = frame_on_stack(summary.frame_size) + deepest_chain;
 
   const bool is_visible = symbol.linkage != ir::Linkage::internal;
   if (symbol.function.is_inline_only) summary.needs_caller = "it has no other definition";

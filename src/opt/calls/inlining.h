@@ -14,6 +14,13 @@ struct CallSite {
 
 bool should_inline(Builder& builder, const CallSite& site);
 
+// Roughly how many instructions this one will be replaced by, if it is a call that will be inlined.
+uint32_t inlined_size(const Context& context, const ir::Function& function,
+                      const ir::Instruction& instruction);
+
+// Notes what a function's calls need, before any is inlined. Its callees have been summarized.
+void survey_calls(Context& context, ir::SymbolId function);
+
 // Measures a function that has been simplified, and so lets it be inlined.
 void summarize(Context& context, ir::SymbolId function);
 

@@ -102,7 +102,11 @@ Value Copier::copy_pure(Value value, ir::Instruction instruction) {
   if (instruction.op == Op::compare) {
     return expand_truth_value(builder_, instruction, round_.uses->only_feeds_arithmetic(value));
   }
-  builder_.set_unobserved(!round_.uses->is_observed(value));
+  if (round_.uses->is_needless(value)) return instruction.a;
+  const bool is_observed = round_.uses->is_observed(value);
+  if (const Value expanded = expand_for_verifier(builder_, instruction, is_observed))
+    return expanded;
+  builder_.set_unobserved(!is_observed);
   const Value copy = builder_.add(instruction);
   builder_.set_unobserved(false);
   return copy;
@@ -122,11 +126,18 @@ Value Copier::copy_call(ir::Instruction instruction) {
     const ir::FunctionInfo& info = builder_.context().module[callee].function;
     if (const Value folded = fold_library_call(builder_, info.library, call.arguments))
       return folded;
-    if (round_.uses && !builder_.context().module[callee].is_defined) {
-      if (const Value expanded = expand_library_call(builder_, info, call.arguments)) {
+    if (info.library != ir::LibraryFunction::none &&
+        !builder_.context().module[callee].is_defined) {
+      // Until inlining is over, the arguments may still become constant.
+      round_.has_open_constants = true;
+      if (const Value expanded = round_.settles_constants
+                                     ? expand_library_call(builder_, info, call.arguments)
+                                     : Value()) {
+        round_.reshaped = true;
         return expanded;
       }
     }
+
     const CallSite site{round_, callee, call, instruction, depth_};
     if (should_inline(builder_, site)) return inline_call(callee, call, original);
   }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "facts/callee.h"
+#include "facts/open_loops.h"
 #include "opt/copy/copier.h"
 #include "opt/copy/induction.h"
 #include "opt/copy/unrolling.h"
@@ -77,7 +78,8 @@ void Copier::test_before_loop(LoopId loop, std::vector<Value>& initial) {
 void Copier::keep_loop(LoopId loop, std::vector<Value> initial) {
   const ir::Loop& shape = source_.loops[loop];
   const ir::Block& header = function_[shape.header];
-  const bool is_followed = is_followed_exactly(builder_.context().module, source_, loop);
+  const bool is_followed = facts::is_followed_exactly(builder_.context().module, function_,
+                                                      source_.pointers, source_.loops.blocks(loop));
   std::vector<Builder::LoopVariable> variables;
   for (std::size_t index = 0; index < initial.size(); ++index) {
     Builder::LoopVariable variable{initial[index], function_[header.parameters[index]].type};

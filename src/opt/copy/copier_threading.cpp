@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "opt/copy/copier.h"
 #include "opt/copy/forecast.h"
@@ -13,7 +14,9 @@ using ir::Value;
 // Each further copy of a block costs this many instructions at most, to save a test and a move.
 constexpr unsigned max_duplicated_cost = 3;
 // Paths pass an empty block one by one, so that the block after it can tell them apart.
-constexpr std::size_t max_forwarded_entries = 24;
+constexpr std::size_t max_forwarded_entries = 256;
+// The longest block that is searched for a test that it only repeats.
+constexpr std::size_t max_repeated_size = 8;
 
 // What a copy of the block is likely to cost, apart from its terminator. None if it must not or
 // should not be copied.
@@ -92,9 +95,64 @@ Copier::Way Copier::foresee(BlockId block, const Entry& entry) {
   return *outcome ? Way::first : Way::second;
 }
 
+// Whether the block only repeats what one entry has just worked out and tested. That is the way of
+// an unrolled loop that skips a trip, and then each later one for the same reason.
+bool Copier::repeats_test(BlockId id, Entry& entry) {
+  const std::vector<Value>& instructions = function_[id].instructions;
+  const std::vector<Value>& built = builder_.function()[entry.arrival.path.block].instructions;
+  const auto is_dead_weight = [&](Value value) { return !is_pure(builder_[value].op); };
+  if (instructions.size() == 1 || built.size() > max_repeated_size ||
+      std::ranges::any_of(built, is_dead_weight))
+    return false;
+
+  std::array<Value, max_repeated_size> found;
+  const auto translate = [&](Value& operand) {
+    if (!operand) return;
+    const auto place = std::ranges::find(instructions, operand);
+    operand = builder_.refresh(place == instructions.end() ? copy_on(entry, id, operand)
+                                                           : found[place - instructions.begin()]);
+  };
+  builder_.resume(std::move(entry.arrival.path));
+  bool is_decided = false;
+  for (std::size_t index = 0; index < instructions.size(); ++index) {
+    ir::Instruction instruction = function_[instructions[index]];
+    const bool is_plain_load =
+        instruction.op == Op::load && !instruction.flags.is_volatile && !instruction.relocation();
+    if (!is_plain_load && !is_pure(instruction.op) && instruction.op != Op::branch) break;
+    translate(instruction.a);
+    translate(instruction.b);
+    if (instruction.op == Op::branch) {
+      Comparison test{instruction.condition, instruction.type, instruction.a, instruction.b};
+      is_decided = builder_.decide(test).has_value();
+      break;
+    }
+    if (is_plain_load) builder_.fold_offset(instruction);
+    found[index] = is_plain_load ? builder_.recall(instruction) : builder_.add(instruction);
+    if (!found[index] || builder_.is_in_this_block(found[index])) break;
+  }
+  entry.arrival.path = builder_.suspend();
+  return is_decided;
+}
+
 void Copier::copy_block(BlockId block) {
   std::vector<Entry> entries = std::exchange(entries_[block], {});
+  bool is_threaded = false;
   const Op terminator = function_[function_[block].terminator()].op;
+  if (terminator == Op::branch && entries.size() > 1 && entries.size() <= max_forwarded_entries &&
+      function_[block].instructions.size() <= max_repeated_size && !round_.uses) {
+    std::vector<Entry> rest;
+    for (Entry& entry : entries) {
+      if (!repeats_test(block, entry)) {
+        rest.push_back(std::move(entry));
+        continue;
+      }
+      is_threaded = round_.reshaped = true;
+      enter(block, {&entry, 1});
+      copy_body(block, Way::unknown, true);
+    }
+    entries = std::move(rest);
+    if (entries.empty()) return;
+  }
   const std::optional<unsigned> cost =
       entries.size() > 1 ? duplication_cost(function_, function_[block]) : std::nullopt;
 
@@ -110,14 +168,15 @@ void Copier::copy_block(BlockId block) {
   }
   if (!cost || terminator != Op::branch) {
     enter(block, entries);
-    return copy_body(block, Way::unknown, false);
+    return copy_body(block, Way::unknown, is_threaded);
   }
 
   std::vector<Entry> groups[4];
   for (Entry& entry : entries) {
     groups[static_cast<int>(foresee(block, entry))].push_back(std::move(entry));
   }
-  const bool is_duplicated = groups[static_cast<int>(Way::unknown)].size() < entries.size();
+  const bool is_duplicated =
+      is_threaded || groups[static_cast<int>(Way::unknown)].size() < entries.size();
   round_.reshaped |= is_duplicated;
   for (const Way way : {Way::unknown, Way::own_test, Way::first, Way::second}) {
     const std::span<Entry> group = groups[static_cast<int>(way)];

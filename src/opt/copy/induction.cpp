@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "facts/callee.h"
 #include "opt/copy/forecast.h"
 
 namespace osmia::opt {
@@ -145,20 +144,6 @@ Range LoopVariable::by_bits(const Range& initial) {
 }
 
 }  // namespace
-
-bool is_followed_exactly(const ir::Module& module, const Source& source, ir::LoopId loop) {
-  const ir::Function& function = source.function;
-  for (const ir::BlockId block : source.loops.blocks(loop)) {
-    for (const Value value : function[block].instructions) {
-      const ir::Instruction& instruction = function[value];
-      if (instruction.op == Op::assembly_goto) return false;
-      const ir::SymbolId callee =
-          instruction.op == Op::call ? facts::callee_of(function, instruction) : ir::SymbolId();
-      if (callee && !module[callee].is_defined) return false;
-    }
-  }
-  return true;
-}
 
 Range range_in_loop(Copier& copier, ir::LoopId loop, std::size_t parameter, Range initial) {
   if (!initial.has_zero_upper_half()) return {};

@@ -4,10 +4,6 @@
 
 namespace osmia::opt {
 
-// Whether the verifier walks the loop trip by trip. Around an iterator or `may_goto` it forgets
-// what changes instead, and nothing may be assumed of such values.
-bool is_followed_exactly(const ir::Module& module, const Source& source, ir::LoopId loop);
-
 // The range of a parameter of a loop's header on every trip, given that on the first. For an i32
 // parameter, a clear upper half is a promise that the back edges must be made to keep.
 Range range_in_loop(Copier& copier, ir::LoopId loop, std::size_t parameter, Range initial);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "facts/callee.h"
+#include "opt/calls/inlining.h"
 #include "opt/copy/forecast.h"
 #include "opt/costs.h"
 
@@ -18,8 +19,11 @@ constexpr Remark<uint32_t, std::string_view> unrolled{RemarkKind::applied, "unro
 constexpr Remark<std::string_view> not_unrolled{RemarkKind::missed, "unroll",
                                                 "did not unroll this loop: {}"};
 
-// The verifier takes no more instructions than this, so a larger result could not load.
-constexpr uint64_t max_asked_size = 1'000'000;
+// Clang leaves a larger loop rolled too, so no program relies on more.
+constexpr uint64_t max_asked_size = 16'384;
+
+constexpr uint64_t max_asked_trips = 250'000;
+
 constexpr uint64_t max_needed_size = 4000;
 constexpr uint32_t max_unasked_trips = 128;
 // Trips after which a loop is taken for endless if none of its tests can be decided.
@@ -113,7 +117,8 @@ std::optional<uint32_t> Simulation::count_headers(uint32_t limit) {
 struct Survey {
   uint64_t rolled_size = 0;
   uint64_t copy_size = 0;  // of one trip, once its constants have folded
-  std::string_view need;   // why the loop may not load or compile as it is
+  uint32_t exits = 0;
+  std::string_view need;  // why the loop may not load or compile as it is
 };
 
 // Why an address with an index that changes from trip to trip may be refused.
@@ -135,12 +140,16 @@ Survey survey(Copier& copier, ir::LoopId loop, const Simulation& first_trip) {
   const Context& context = copier.builder().context();
   Survey result;
   for (const ir::BlockId block : source.loops.blocks(loop)) {
+    for (const ir::Edge& edge : function[block].successors) {
+      result.exits += !source.loops.contains(loop, edge.target);
+    }
     for (const Value value : function[block].instructions) {
       const ir::Instruction& instruction = function[value];
       const auto varies = [&](Value operand) {
         return operand && source.is_defined_in(loop, operand) && first_trip.is_constant(operand);
       };
-      const uint32_t cost = cost_of(context, function, instruction);
+      const uint32_t cost =
+          cost_of(context, function, instruction) + inlined_size(context, function, instruction);
       const bool is_index =
           instruction.op == Op::add && instruction.type == ir::Type::ptr && varies(instruction.b);
       const bool folds = instruction.op == Op::branch
@@ -167,6 +176,13 @@ Survey survey(Copier& copier, ir::LoopId loop, const Simulation& first_trip) {
   return result;
 }
 
+// Such a loop runs faster unrolled, and the verifier prunes better outside a loop. One that may be
+// left early gains less from its later trips.
+bool is_mostly_overhead(const Survey& body, uint32_t trips) {
+  return trips * body.copy_size <= 80 && 2 * body.rolled_size >= 3 * body.copy_size &&
+         (body.exits == 1 || trips <= 8);
+}
+
 }  // namespace
 
 uint32_t copies_to_unroll(Copier& copier, ir::LoopId loop, std::span<const Value> initial) {
@@ -183,9 +199,9 @@ uint32_t copies_to_unroll(Copier& copier, ir::LoopId loop, std::span<const Value
   Simulation simulation(copier, loop, initial);
   const Simulation first_trip = simulation;
   uint32_t limit = max_unasked_trips;
-  if (asked.kind == Asked::fully) limit = max_asked_size / 4;
+  if (asked.kind == Asked::fully) limit = max_asked_trips;
   if (asked.kind == Asked::by_count) {
-    limit = std::clamp<uint64_t>(asked.count + 1, limit, max_asked_size);
+    limit = std::clamp<uint64_t>(asked.count + 1, limit, max_asked_trips);
   }
   const std::optional<uint32_t> headers = simulation.count_headers(limit);
   if (!headers) return refuse("its trip count is unknown or too large");
@@ -195,12 +211,15 @@ uint32_t copies_to_unroll(Copier& copier, ir::LoopId loop, std::span<const Value
   const uint64_t size = trips * body.copy_size;
   std::string_view reason;
   if (asked.kind == Asked::fully || (asked.kind == Asked::by_count && trips <= asked.count)) {
-    if (size <= max_asked_size) reason = "a pragma asks for it";
+    if (size <= max_asked_size || !body.need.empty()) reason = "a pragma asks for it";
   } else if (!body.need.empty() && size <= max_needed_size) {
     reason = body.need;
   } else if (trips <= 1 || (context.options.unrolls_unasked &&
                             size <= unrolling_allowance(context, body.rolled_size))) {
     reason = "it is no larger that way";
+  } else if (context.options.unrolls_unasked && context.options.level != Level::size &&
+             is_mostly_overhead(body, trips)) {
+    reason = "much of each trip folds away";
   }
   if (reason.empty() || is_last_round) return refuse("the code would grow");
   context.diagnostics.report(asked.location, unrolled, trips, reason);

@@ -1,13 +1,18 @@
 #include "opt/copy/uses.h"
 
 #include "facts/callee.h"
+#include "opt/copy/demanded_bits.h"
 
 namespace osmia::opt {
 
 using ir::Op;
 using ir::Value;
 
-Uses::Uses(const Source& source) : source_(source), flags_(source.function.values.size()) {
+Uses::Uses(const Source& source)
+    : source_(source),
+      flags_(source.function.values.size()),
+      demanded_(find_demanded_bits(source)),
+      is_read_back_(facts::find_read_slots(source.function, source.pointers)) {
   for (const ir::BlockId block : source.loops.order()) {
     for (const Value value : source.function[block].instructions) {
       mark_operands(block, source.function[value]);
@@ -18,6 +23,11 @@ Uses::Uses(const Source& source) : source_(source), flags_(source.function.value
     pending_.pop_back();
     spread(value, flag);
   }
+}
+
+bool Uses::is_needless(Value value) const {
+  return !is_observed(value) &&
+         passes_through(source_.function, source_.function[value], demanded_[value]);
 }
 
 void Uses::mark(Value value, Flag flag) {
@@ -42,11 +52,13 @@ void Uses::mark_operands(ir::BlockId block, const ir::Instruction& instruction) 
     }
   } else if (instruction.op == Op::store) {
     mark(instruction.a, observed);
+    const ir::SlotId slot = source_.pointers.group_of(instruction.a);
+    if (slot && !is_read_back_[slot]) return;
     // What is stored through a parameter may be on the caller's stack.
-    const bool may_be_stack =
-        source_.pointers.group_of(instruction.a) || function[instruction.a].op == Op::parameter;
+    const bool may_be_stack = slot || function[instruction.a].op == Op::parameter;
     if (may_be_stack && instruction.size >= 4) mark(instruction.b, observed);
-    if (source_.pointers.group_of(instruction.a)) mark(instruction.b, guards);
+    if (slot) mark(instruction.b, guards);
+
   } else if (!is_pure(instruction.op)) {
     for_each_operand(function, instruction, mark_both);
   }

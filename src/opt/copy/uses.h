@@ -14,6 +14,8 @@ class Uses {
   // Whether the verifier may need to know the value's bounds: it can reach an address, a call, the
   // stack, a result or the test of a loop.
   bool is_observed(ir::Value value) const { return flags_[value] & observed; }
+  // Whether its first operand would do as well, for the program and for the verifier.
+  bool is_needless(ir::Value value) const;
   // Whether a truth value is a number to the program, and guards nothing.
   bool only_feeds_arithmetic(ir::Value value) const { return !(flags_[value] & guards); }
 
@@ -26,6 +28,8 @@ class Uses {
 
   const Source& source_;
   IdVector<ir::Value, uint8_t> flags_;
+  IdVector<ir::Value, uint64_t> demanded_;
+  IdVector<ir::SlotId, uint8_t> is_read_back_;
   std::vector<std::pair<ir::Value, Flag>> pending_;
 };
 

@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "ir/control_flow.h"
 #include "opt/passes/passes.h"
+#include "opt/passes/use_counts.h"
 
 namespace osmia::opt {
 namespace {
@@ -39,6 +42,10 @@ class Cleaner {
   void replace_needless_parameters(const ir::ControlFlow& flow);
   void mark_live(const ir::ControlFlow& flow);
   void remove_dead(const ir::ControlFlow& flow);
+
+  bool are_alike(const ir::Edge& first, const ir::Edge& second) const;
+  void release_operands(const ir::Instruction& instruction);
+  void remove_unused(ir::Block& block);
   bool bypass_empty_blocks(const ir::ControlFlow& flow);
   void compact();
 
@@ -46,6 +53,7 @@ class Cleaner {
   IdVector<Value, Value> replacements_;
   bool has_replacements_ = false;
   IdVector<Value, uint8_t> is_live_;
+  UseCounts uses_;  // those on edges are never taken off
 };
 
 Value Cleaner::resolve(Value value) {
@@ -130,6 +138,37 @@ void Cleaner::remove_dead(const ir::ControlFlow& flow) {
   }
 }
 
+// Whether two edges lead to one place, or to places that only return the same value.
+bool Cleaner::are_alike(const ir::Edge& first, const ir::Edge& second) const {
+  if (first.target == second.target) return first.arguments == second.arguments;
+  const auto result_on = [&](const ir::Edge& edge) -> std::optional<Value> {
+    const ir::Block& block = function_[edge.target];
+    const ir::Instruction& exit = function_[block.instructions[0]];
+    if (exit.op != Op::return_ || exit.b) return std::nullopt;
+    const auto parameter = std::find(block.parameters.begin(), block.parameters.end(), exit.a);
+    return parameter == block.parameters.end()
+               ? exit.a
+               : edge.arguments[parameter - block.parameters.begin()];
+  };
+  const std::optional<Value> result = result_on(first);
+  return result && result == result_on(second);
+}
+
+void Cleaner::release_operands(const ir::Instruction& instruction) {
+  for_each_operand(std::as_const(function_), instruction, [&](Value value) { --uses_[value]; });
+}
+
+void Cleaner::remove_unused(ir::Block& block) {
+  for (auto value = block.instructions.rbegin(); value != block.instructions.rend(); ++value) {
+    const ir::Instruction& instruction = function_[*value];
+    if (uses_[*value] > 0 || is_assembly(instruction.op) || has_effect(function_, instruction))
+      continue;
+    release_operands(instruction);
+    *value = {};
+  }
+  std::erase(block.instructions, Value());
+}
+
 // Returns whether a branch went away, which may leave more values dead.
 bool Cleaner::bypass_empty_blocks(const ir::ControlFlow& flow) {
   const auto is_bypassed = [&](BlockId id) {
@@ -139,18 +178,21 @@ bool Cleaner::bypass_empty_blocks(const ir::ControlFlow& flow) {
            !flow.is_back_edge(edges.back().source, id);
   };
   bool lost_branch = false;
+
   for (auto id = flow.order().rbegin(); id != flow.order().rend(); ++id) {
     ir::Block& block = function_[*id];
     for (ir::Edge& edge : block.successors) {
       if (is_bypassed(edge.target)) edge = ir::Edge(function_[edge.target].successors[0]);
     }
     ir::Instruction& terminator = function_[block.terminator()];
-    if (terminator.op == Op::branch && block.successors[0].target == block.successors[1].target &&
-        block.successors[0].arguments == block.successors[1].arguments) {
+    if (terminator.op == Op::branch && are_alike(block.successors[0], block.successors[1])) {
+      if (!std::exchange(lost_branch, true)) uses_ = count_uses(function_);
+      release_operands(terminator);
       terminator = {.op = Op::jump, .location = terminator.location};
       block.successors.pop_back();
-      lost_branch = true;
     }
+    // A block that served only a lost branch is then empty, and the branch before it may go too.
+    if (lost_branch) remove_unused(block);
   }
   return lost_branch;
 }
@@ -182,8 +224,9 @@ void Cleaner::compact() {
 }
 
 void Cleaner::run() {
-  // Each level of nested branches that do nothing takes a round. Deeper ones wait for the next
+  // A lost branch can leave a parameter dead, and that another branch. The rest wait for the next
   // call.
+
   constexpr unsigned max_rounds = 6;
   for (unsigned round = 1;; ++round) {
     const ir::ControlFlow flow(function_);

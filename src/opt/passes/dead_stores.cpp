@@ -36,10 +36,11 @@ class DeadStores {
   IdVector<Value, uint8_t> find();
 
  private:
+  enum class Effect : uint8_t { reads, overwrites, may_write };
   struct Event {
     uint32_t position;
     Value store;  // if it may be removed
-    bool reads;
+    Effect effect;
     int64_t begin;
     int64_t end;
   };
@@ -61,19 +62,19 @@ class DeadStores {
 // The event's offsets count from the pointer.
 void DeadStores::add_event(Value pointer, Event event) {
   const ir::SlotId slot = pointers_.group_of(pointer);
-  if (!slot || !pointers_.is_traceable(slot) || function_.slots[slot].size > max_slot_size) return;
+  if (!slot || !pointers_.is_traceable(slot)) return;
   const auto [base, offset] = facts::displacement_of(function_, pointer);
-  if (function_[base].op == Op::slot_address) {
-    event.begin += offset;
-    event.end += offset;
-  } else if (event.reads) {
-    event = {event.position, {}, true, 0, max_slot_size};
+  const auto size = static_cast<int64_t>(function_.slots[slot].size);
+  event.begin += offset;
+  event.end += offset;
+  if (function_[base].op == Op::slot_address && size <= max_slot_size) {
+    if (event.effect != Effect::reads && (event.begin < 0 || event.end > size)) return;
   } else {
-    return;
+    event.begin = 0;
+    event.end = max_slot_size;
+    if (event.effect == Effect::overwrites) event.effect = Effect::may_write;
   }
-  const bool is_inside =
-      event.begin >= 0 && event.end <= static_cast<int64_t>(function_.slots[slot].size);
-  if (event.reads || is_inside) events_[slot].push_back(event);
+  events_[slot].push_back(event);
 }
 
 void DeadStores::add_call_events(uint32_t position, const ir::Instruction& call) {
@@ -83,11 +84,11 @@ void DeadStores::add_call_events(uint32_t position, const ir::Instruction& call)
   const std::vector<ir::Argument>& arguments = function_.call(call).arguments;
   for (int index = 0; index < static_cast<int>(arguments.size()); ++index) {
     if (fills && index == effects.output) continue;
-    add_event(arguments[index].value, {position, {}, true, 0, facts::Extent::far});
+    add_event(arguments[index].value, {position, {}, Effect::reads, 0, facts::Extent::far});
   }
   if (fills) {
     const auto length = static_cast<uint32_t>(function_[size].bits());
-    add_event(arguments[effects.output].value, {position, {}, false, 0, length});
+    add_event(arguments[effects.output].value, {position, {}, Effect::overwrites, 0, length});
   }
 }
 
@@ -95,12 +96,12 @@ void DeadStores::add_events(uint32_t position, Value value) {
   const ir::Instruction& instruction = function_[value];
   const facts::Extent extent = facts::extent_of(instruction);
   if (instruction.op == Op::load || is_atomic(instruction.op)) {
-    add_event(instruction.a, {position, {}, true, extent.begin, extent.end});
+    add_event(instruction.a, {position, {}, Effect::reads, extent.begin, extent.end});
   } else if (instruction.op == Op::store && !instruction.relocation()) {
     const Value removable = instruction.flags.is_volatile ? Value() : value;
-    add_event(instruction.a, {position, removable, false, extent.begin, extent.end});
+    add_event(instruction.a, {position, removable, Effect::overwrites, extent.begin, extent.end});
   } else if (instruction.op == Op::copy) {
-    add_event(instruction.b, {position, {}, true, 0, facts::Extent::far});
+    add_event(instruction.b, {position, {}, Effect::reads, 0, facts::Extent::far});
   } else if (instruction.op == Op::call) {
     add_call_events(position, instruction);
   }
@@ -111,7 +112,7 @@ void DeadStores::add_events(uint32_t position, Value value) {
 void DeadStores::sweep(const std::vector<Event>& events) {
   Bytes ever_read;
   for (const Event& event : events) {
-    if (event.reads) ever_read |= bytes_between(event.begin, event.end);
+    if (event.effect == Effect::reads) ever_read |= bytes_between(event.begin, event.end);
   }
   const uint32_t first = events.front().position;
   const uint32_t last = events.back().position;
@@ -132,7 +133,8 @@ void DeadStores::sweep(const std::vector<Event>& events) {
     for (; event != events.rend() && event->position == position; ++event) {
       const Bytes bytes = bytes_between(event->begin, event->end);
       if (event->store && (live & bytes).none()) is_dead_[event->store] = 1;
-      live = event->reads ? live | bytes : live & ~bytes;
+      if (event->effect == Effect::reads) live |= bytes;
+      if (event->effect == Effect::overwrites) live &= ~bytes;
     }
     live_in_[position - first] = live;
   }

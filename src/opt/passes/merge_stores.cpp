@@ -37,7 +37,8 @@ class StoreMerger {
   unsigned alignment_of(Value base) const;
   void add_store(std::size_t position);
   void close_runs(Value touched);
-  void close(const Run& run);
+  void drop_overwritten(Run& run);
+  void close(Run& run);
   std::vector<int> final_bytes(const Run& run) const;
   std::vector<ir::Instruction> cover(const Run& run, const std::vector<int>& bytes);
 
@@ -51,24 +52,13 @@ class StoreMerger {
 };
 
 StoreMerger::StoreMerger(const Context& context, ir::Function& function, bool has_context)
-    : context_(context),
-      function_(function),
-      provenance_(context.module, function, has_context),
-      is_read_back_(function.slots.size()) {
+    : context_(context), function_(function), provenance_(context.module, function, has_context) {
   if (function.slots.empty()) return;
   const facts::SlotPointers pointers(context.module, function, ir::ControlFlow(function));
   for (const ir::SlotId slot : function.slots.ids()) {
     provenance_.set_traceable(slot, pointers.is_traceable(slot));
-    is_read_back_[slot] = !pointers.is_traceable(slot);
   }
-  for (const ir::Block& block : function.blocks) {
-    for (const Value value : block.instructions) {
-      const bool reads = function[value].op == Op::load || is_atomic(function[value].op);
-      if (const ir::SlotId slot = reads ? pointers.group_of(function[value].a) : ir::SlotId()) {
-        is_read_back_[slot] = true;
-      }
-    }
-  }
+  is_read_back_ = facts::find_read_slots(function, pointers);
 }
 
 // Old verifiers refuse an immediate stored to the context, and forget one stored to the stack.
@@ -139,8 +129,21 @@ std::vector<ir::Instruction> StoreMerger::cover(const Run& run, const std::vecto
   return stores;
 }
 
+void StoreMerger::drop_overwritten(Run& run) {
+  for (auto later = run.stores.begin(); later != run.stores.end(); ++later) {
+    const facts::Extent written = facts::extent_of(function_[instructions_[*later]]);
+    for (auto earlier = later - std::min<std::ptrdiff_t>(later - run.stores.begin(), 8);
+         earlier != later; ++earlier) {
+      Value& store = instructions_[*earlier];
+      if (store && written.covers(facts::extent_of(function_[store]))) store = {};
+    }
+  }
+  std::erase_if(run.stores, [&](std::size_t position) { return !instructions_[position]; });
+}
+
 // The constants are then written first, where the run began.
-void StoreMerger::close(const Run& run) {
+void StoreMerger::close(Run& run) {
+  drop_overwritten(run);
   const bool has_immediates = allows_immediate(function_[instructions_[run.stores[0]]]);
   const auto cost_of = [&](const ir::Instruction& store) {
     const ir::Instruction& value = function_[store.b];
@@ -167,7 +170,7 @@ void StoreMerger::close(const Run& run) {
 
 // Without a pointer, it closes all.
 void StoreMerger::close_runs(Value touched) {
-  std::erase_if(runs_, [&](const Run& run) {
+  std::erase_if(runs_, [&](Run& run) {
     if (touched && !provenance_.may_overlap({run.base}, {touched})) return false;
     close(run);
     return true;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "facts/callee.h"
+#include "facts/knowledge.h"
 #include "facts/provenance.h"
 #include "ir/control_flow.h"
 #include "opt/passes/passes.h"
@@ -24,7 +25,8 @@ constexpr std::size_t max_candidates = 32;
 // Moves calls and stores that end several paths to one join into a block of their own.
 class TailMerger {
  public:
-  TailMerger(Context& context, ir::Function& function) : context_(context), function_(function) {}
+  TailMerger(Context& context, ir::Function& function, bool precedes_inlining)
+      : context_(context), function_(function), precedes_inlining_(precedes_inlining) {}
 
   void run();
 
@@ -34,14 +36,18 @@ class TailMerger {
   bool are_equal(Value a, Value b) const;
   bool may_be_pointer(Value value) const;
   std::string_view obstacle_to_calls(const ir::Instruction& a, const ir::Instruction& b) const;
+  bool is_read_by_helper(Value value) const;
+  bool can_inline_as_one(const ir::Instruction& a, const ir::Instruction& b) const;
   bool can_merge(BlockId first, BlockId second);
   Value common_value(BlockId merged, std::span<const BlockId> blocks,
                      const std::vector<Value>& values, Type type);
   void merge(std::span<const BlockId> blocks);
   void merge_paths(std::vector<BlockId> blocks);
+  void join_returns();
 
   Context& context_;
   ir::Function& function_;
+  bool precedes_inlining_;
 };
 
 // The call or store that comes last in a block, if only unused arithmetic follows it.
@@ -96,6 +102,42 @@ std::string_view TailMerger::obstacle_to_calls(const ir::Instruction& a,
   return {};
 }
 
+// What a helper has copied is a number to the verifier, whatever its type.
+bool TailMerger::is_read_by_helper(Value value) const {
+  const ir::Instruction& load = function_[value];
+  if (load.op != Op::load || function_[load.a].op != Op::slot_address) return false;
+  for (uint32_t back = 1; back <= std::min(value.index(), 8U); ++back) {
+    const ir::Instruction& call = function_[Value(value.index() - back)];
+    if (call.op != Op::call) continue;
+    const target::Helper& helper = facts::effects_of(function_, call);
+    const Value output = facts::argument_of(function_, call, helper.output);
+    return helper.fills_output && output && are_equal(output, load.a);
+  }
+  return false;
+}
+
+// The copy of a callee folds its constant arguments, and accesses memory through its pointers.
+bool TailMerger::can_inline_as_one(const ir::Instruction& a, const ir::Instruction& b) const {
+  const ir::SymbolId callee = facts::callee_of(function_, a);
+  if (!callee || context_.module[callee].function.inlining != ir::Inlining::always ||
+      a.flags.no_merge || b.flags.no_merge) {
+    return false;
+  }
+  const auto agree = [&](const ir::Argument& one, const ir::Argument& other) {
+    if (are_equal(one.value, other.value)) return true;
+    Value first = one.value;
+    Value second = other.value;
+    while (function_[first].op == function_[second].op &&
+           facts::extends_low_half(function_[first])) {
+      first = function_[first].a;
+      second = function_[second].a;
+    }
+    return function_[first].op == Op::load && function_[second].op == Op::load &&
+           (is_read_by_helper(first) || is_read_by_helper(second));
+  };
+  return std::ranges::equal(function_.call(a).arguments, function_.call(b).arguments, agree);
+}
+
 bool TailMerger::can_merge(BlockId first, BlockId second) {
   const Value one = last_effect(first);
   const Value other = last_effect(second);
@@ -108,6 +150,7 @@ bool TailMerger::can_merge(BlockId first, BlockId second) {
     if ((passed[index] == one) != (counterpart == other)) return false;
   }
   if (a.op == Op::store) {
+    if (precedes_inlining_) return false;
     // A stored immediate is one instruction already.
     const bool has_immediate = a.flags.allows_immediate && (function_[a.b].op == Op::constant ||
                                                             function_[b.b].op == Op::constant);
@@ -120,6 +163,7 @@ bool TailMerger::can_merge(BlockId first, BlockId second) {
       function_.call(b).second_result || a.type != b.type) {
     return false;
   }
+  if (precedes_inlining_) return can_inline_as_one(a, b);
   const std::string_view obstacle = obstacle_to_calls(a, b);
   if (!obstacle.empty()) context_.diagnostics.report(b.location, distinct_calls, obstacle);
   return obstacle.empty();
@@ -165,7 +209,8 @@ void TailMerger::merge(std::span<const BlockId> blocks) {
   for_each_operand(function_, instruction, [&](Value& operand) {
     const std::vector<Value> values =
         column([&](std::size_t index) { return operands[index][position]; });
-    operand = common_value(merged, blocks, values, Type::i64);
+    operand = common_value(merged, blocks, values,
+                           function_[operand].type == Type::ptr ? Type::ptr : Type::i64);
     ++position;
   });
   function_[kept] = instruction;
@@ -209,7 +254,37 @@ void TailMerger::merge_paths(std::vector<BlockId> blocks) {
   }
 }
 
+// In `return c ? f(1) : f(2)` the paths meet only at the exit.
+void TailMerger::join_returns() {
+  std::vector<BlockId> blocks;
+  for (const BlockId id : function_.blocks.ids()) {
+    const std::vector<Value>& instructions = function_[id].instructions;
+    if (instructions.size() < 2) continue;
+    const ir::Instruction& exit = function_[instructions.back()];
+    const ir::Instruction& call = function_[instructions.end()[-2]];
+    if (exit.op == Op::return_ && !exit.b && call.op == Op::call &&
+        facts::callee_of(function_, call)) {
+      blocks.push_back(id);
+    }
+  }
+  if (blocks.size() < 2) return;
+  ir::Instruction exit = function_[function_[blocks[0]].terminator()];
+  const auto differs = [&](BlockId id) {
+    return static_cast<bool>(function_[function_[id].terminator()].a) != static_cast<bool>(exit.a);
+  };
+  if (std::any_of(blocks.begin(), blocks.end(), differs)) return;
+  const BlockId join = function_.add_block();
+  if (exit.a) exit.a = function_.add_parameter(join, exit.type);
+  function_.append(join, exit);
+  for (const BlockId id : blocks) {
+    ir::Instruction& own = function_[function_[id].terminator()];
+    function_[id].successors.push_back({join, std::vector<Value>(own.a ? 1 : 0, own.a)});
+    own = {.op = Op::jump, .location = own.location};
+  }
+}
+
 void TailMerger::run() {
+  join_returns();
   const ir::ControlFlow flow(function_);
   for (const BlockId join : flow.order()) {
     std::vector<BlockId> blocks;
@@ -228,7 +303,12 @@ void TailMerger::run() {
 }  // namespace
 
 void merge_tails(Context& context, ir::Function& function) {
-  if (function.blocks.size() > 2) TailMerger(context, function).run();
+  if (function.blocks.size() > 2) TailMerger(context, function, false).run();
+}
+
+void merge_calls_to_inline(Context& context, ir::Function& function) {
+  if (function.blocks.size() > 2 && function.calls.size() > 1)
+    TailMerger(context, function, true).run();
 }
 
 }  // namespace osmia::opt

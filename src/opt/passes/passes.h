@@ -27,10 +27,25 @@ void fold_relocations(Context& context, ir::SymbolId function);
 // Moves what the paths to a join have in common at their ends into the join.
 void merge_tails(Context& context, ir::Function& function);
 
+// The same for calls that are about to be inlined, if the callee can lose nothing by it.
+void merge_calls_to_inline(Context& context, ir::Function& function);
+
+// Moves the initialization of a variable past the branches that come before its first use.
+void sink_stores(const Context& context, ir::Function& function);
+
+// Makes a pointer with a constant offset again after a call, instead of keeping it.
+void remake_offsets(ir::Function& function);
+
 // Moves values down to where they are used.
 void sink_values(ir::Function& function);
 
-// Turns `(x & mask) != 0` into one jump.
+// Has a helper write where its output would be copied to.
+void forward_outputs(Context& context, ir::SymbolId function);
+
+// Orders and rewrites arithmetic so that it can overwrite its operand, which saves a copy.
+void update_in_place(ir::Function& function);
+
+// Turns `(x >> n & mask) != 0` into one jump.
 void select_bit_tests(ir::Function& function);
 
 }  // namespace osmia::opt
