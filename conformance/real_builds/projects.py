@@ -62,8 +62,8 @@ def bpftool(job: Job) -> str:
     def build(cc: Path) -> list[Path]:
         shutil.rmtree(output / "feature", ignore_errors=True)
         output.mkdir(exist_ok=True)
-        for skeleton in output.glob("*.skel.h"):
-            skeleton.unlink()
+        for stale in *output.glob("*.skel.h"), output / "prog.o", output / "pids.o":
+            stale.unlink(missing_ok=True)
         job.make(paths.LINUX / "tools/bpf/bpftool", f"OUTPUT={output}/", f"CLANG={cc}", STRIP,
                  f"VMLINUX_H={VMLINUX_H}", "feature-llvm=0")
         return list(output.glob("*.bpf.o"))
