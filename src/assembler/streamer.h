@@ -68,7 +68,7 @@ class Streamer {
 
   void align(uint64_t alignment, char fill = 0);
   void emit_bytes(std::string_view bytes, uint64_t copies = 1);
-  void emit_zeros(uint64_t count) { emit_bytes({"", 1}, count); }
+  void emit_zeros(uint64_t count) { emit_bytes(std::string(1, '\0'), count); }
 
   // Assembly text.
 

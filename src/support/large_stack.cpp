@@ -66,7 +66,13 @@ void run_on_large_stack(const std::function<void()>& action) {
 
   void* saved = nullptr;
   if (__sanitizer_start_switch_fiber) __sanitizer_start_switch_fiber(&saved, stack, stack_size);
-  swapcontext(&caller, &callee);
+  // As swapcontext, about which AddressSanitizer would print a warning in every host program.
+  volatile bool has_switched = false;
+  getcontext(&caller);
+  if (!has_switched) {
+    has_switched = true;
+    setcontext(&callee);
+  }
   if (__sanitizer_finish_switch_fiber) __sanitizer_finish_switch_fiber(saved, nullptr, nullptr);
 
   munmap(stack, stack_size);

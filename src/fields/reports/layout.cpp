@@ -175,6 +175,7 @@ class Orders {
 
 std::vector<Hole> find_holes(const profile::Record& record) {
   std::vector<std::pair<uint64_t, uint64_t>> ranges;
+  ranges.reserve(record.fields.size() + 1);
   for (const Field& field : record.fields) ranges.emplace_back(field.offset(), field.end());
   std::sort(ranges.begin(), ranges.end());
   ranges.emplace_back(record.size, record.size);
