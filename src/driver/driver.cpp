@@ -24,18 +24,36 @@ std::string named_after(const Input& input, std::string_view extension) {
   return with_extension(input.path.substr(input.path.rfind('/') + 1), extension);
 }
 
-PlacedDiagnostic place(const Diagnostic& diagnostic, const Sources& sources) {
+// Goes on from where it stopped, since one generated line may have thousands of warnings.
+class CharacterCounter {
+ public:
+  uint32_t count(std::string_view text) {
+    if (text.data() != counted_.data()) *this = {};
+    const auto starts_character = [](char byte) { return (byte & 0xc0) != 0x80; };
+    const auto [shorter, longer] = std::minmax({text.size(), counted_.size()});
+    const auto change =
+        std::count_if(text.data() + shorter, text.data() + longer, starts_character);
+    count_ += text.size() == longer ? change : -change;
+    counted_ = text;
+    return count_;
+  }
+
+ private:
+  std::string_view counted_;
+  uint32_t count_ = 0;
+};
+
+PlacedDiagnostic place(const Diagnostic& diagnostic, const Sources& sources,
+                       CharacterCounter& characters) {
   const Position position = sources.position(diagnostic.location);
   const std::string_view before = position.line_text.substr(0, position.column - 1);
-  const auto starts_character = [](char byte) { return (byte & 0xc0) != 0x80; };
   return {.severity = diagnostic.severity,
           .message = diagnostic.message,
           .option = diagnostic.option,
           .file = std::string(position.file),
           .line = position.line,
           .column = position.column,
-          .character_column = static_cast<uint32_t>(
-              std::count_if(before.begin(), before.end(), starts_character) + 1)};
+          .character_column = characters.count(before) + 1};
 }
 
 class Driver {
@@ -71,8 +89,9 @@ class Driver {
     }
     outcome_.has_failed |= diagnostics.has_errors();
     outcome_.messages += render(diagnostics, invocation_.style);
+    CharacterCounter characters;
     for (const Diagnostic& diagnostic : diagnostics.all()) {
-      outcome_.diagnostics.push_back(place(diagnostic, diagnostics.sources()));
+      outcome_.diagnostics.push_back(place(diagnostic, diagnostics.sources(), characters));
     }
   }
 

@@ -12,6 +12,13 @@ Loops::Loops(const Function& function, const ControlFlow& flow)
     }
   }
   order_blocks(flow);
+  // Only gotos can nest loops deeper than statements. Passes recurse, and work for each level.
+  constexpr uint32_t max_depth = 2048;
+  for (const Loop& loop : loops_) {
+    if (loop.depth <= max_depth) continue;
+    throw Fatal(function[loop.header].unrolling.location,
+                format("loops are nested more than {} deep", max_depth));
+  }
 }
 
 // Walks back from the latches. Inner loops are known already, and are passed in one step.

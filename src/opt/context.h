@@ -35,6 +35,7 @@ struct Summary {
   // The rest is set once a function has been simplified, which makes it fit to be inlined.
   bool is_simplified = false;
   bool calls_itself = false;
+  uint16_t inlined_depth = 0;            // of the longest chain of calls that was inlined into it
   std::shared_ptr<const Source> source;  // while inlining goes on
   uint32_t size = 0;                     // roughly, in machine instructions
   uint32_t frame_size = 0;               // roughly, in bytes

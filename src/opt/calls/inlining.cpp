@@ -21,6 +21,8 @@ constexpr Remark<Name, Name, std::string_view> not_inlined{RemarkKind::missed, "
 
 // Calls through pointers that turn out constant can nest without end.
 constexpr unsigned max_inlining_depth = 16;
+// Each function of a chain is copied once for every level above it.
+constexpr unsigned max_inlined_chain = 256;
 // A recursive function is inlined only in the hope that constants end the recursion, and only into
 // a function with fewer values than this.
 constexpr std::size_t max_unfolded_values = 5000;
@@ -148,7 +150,9 @@ Verdict judge(const Builder& builder, const CallSite& site) {
   }
   if (callee.function.is_naked) return {false, "it is naked"};
   if (inlining == Inlining::never || site.call.is_noinline) return {false, "it is marked noinline"};
-  if (site.depth >= max_inlining_depth) return {false, "calls nest too deeply"};
+  if (site.depth >= max_inlining_depth || summary.inlined_depth >= max_inlined_chain) {
+    return {false, "calls nest too deeply"};
+  }
   if (inlining == Inlining::always) return {true, "it is marked always_inline"};
   if (context.module[site.round.function].function.is_flattened) {
     return {true, "the caller is marked flatten"};
@@ -185,6 +189,8 @@ bool should_inline(Builder& builder, const CallSite& site) {
   if (!inlines || !context.summaries[site.callee].source) return false;
   builder.check_growth(context.summaries[site.callee].source->function.values.size(), location,
                        "inlining");
+  uint16_t& depth = context.summaries[site.round.function].inlined_depth;
+  depth = std::max<uint16_t>(depth, context.summaries[site.callee].inlined_depth + 1);
   context.diagnostics.report(location, inlined, callee.name, caller, reason);
   return true;
 }

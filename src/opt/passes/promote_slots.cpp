@@ -49,6 +49,7 @@ class Promotion {
 
   void find_accesses();
   uint32_t end_of_loops_around(BlockId block) const;
+  IdVector<BlockId, std::vector<BlockId>> find_frontiers() const;
   void place_parameters();
   void rename();
   void rename_block(BlockId block);
@@ -105,18 +106,35 @@ void Promotion::find_accesses() {
   }
 }
 
-void Promotion::place_parameters() {
+// Only of the blocks that can define a variable: in a switch whose cases fall through, each test
+// has every later case in its frontier.
+IdVector<BlockId, std::vector<BlockId>> Promotion::find_frontiers() const {
+  IdVector<BlockId, BlockId> definer(function_.blocks.size());  // the nearest, at or above a block
+  definer[ir::Function::entry] = ir::Function::entry;
+  for (const Variable& variable : variables_) {
+    for (const BlockId block : variable.written_in) definer[block] = block;
+  }
+  for (const BlockId block : flow_.order()) {
+    if (definer[block]) continue;
+    const bool is_join = flow_.predecessors(block).size() > 1;
+    definer[block] = is_join ? block : definer[dominators_.parent(block)];
+  }
+
   IdVector<BlockId, std::vector<BlockId>> frontiers(function_.blocks.size());
   for (const BlockId block : flow_.order()) {
     for (const ir::EdgeId edge : flow_.predecessors(block)) {
-      for (BlockId above = edge.source; above != dominators_.parent(block);
-           above = dominators_.parent(above)) {
+      for (BlockId above = definer[edge.source]; above != definer[dominators_.parent(block)];
+           above = definer[dominators_.parent(above)]) {
         if (!frontiers[above].empty() && frontiers[above].back() == block) break;
         frontiers[above].push_back(block);
       }
     }
   }
+  return frontiers;
+}
 
+void Promotion::place_parameters() {
+  const IdVector<BlockId, std::vector<BlockId>> frontiers = find_frontiers();
   IdVector<BlockId, PartId> last_visitor(function_.blocks.size());
   for (const PartId id : variables_.ids()) {
     Variable& variable = variables_[id];
