@@ -56,10 +56,10 @@ class Printer {
       } else if (kind == TypeKind::pointer) {
         std::string words = spell(qualifiers);
         if (declarator.empty() && !words.empty()) words.pop_back();
-        declarator = "*" + words + declarator;
+        declarator.insert(0, "*" + words);
         qualifiers = {};
       } else if (kind == TypeKind::array || kind == TypeKind::function) {
-        if (declarator.starts_with('*')) declarator = "(" + declarator + ")";
+        if (declarator.starts_with('*')) declarator.insert(0, "(").append(")");
         declarator += type->is_array() ? spell_length(*type->array()) : print(*type->function());
       } else if (kind != TypeKind::tagged) {
         break;

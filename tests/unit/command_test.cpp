@@ -61,7 +61,7 @@ class Command : public testing::Test {
     const std::string script =
         format("cd '{}' && PATH='{}':$PATH && ({}) </dev/null >../out 2>../err",
                path_of("").string(), fs::path(OSMIA_COMMAND).parent_path().string(), line);
-    return WEXITSTATUS(std::system(script.c_str()));  // NOLINT(bugprone-command-processor)
+    return WEXITSTATUS(std::system(script.c_str()));
   }
 
   std::string output_of(std::string_view line) const {

@@ -244,7 +244,7 @@ class Generator {
   }
 
   std::string condition() {
-    const std::string bit = format("(bits >> {} & 1)", pick(16));
+    std::string bit = format("(bits >> {} & 1)", pick(16));
     switch (pick(4)) {
       case 0: return format("({} && ({}, bits & 64))", bit, access("r", "sum += ", ""));
       case 1: return format("({} || ({}, 0))", bit, access("w", "", " = 1"));
@@ -305,7 +305,7 @@ std::vector<std::string> native_counts(const std::string& program, unsigned copi
   std::remove(path.c_str());
   std::remove((path + ".c").c_str());
   std::vector<std::string> lines;
-  for (auto [name, kinds] : counts) {
+  for (const auto& [name, kinds] : counts) {
     lines.push_back(name);
     for (const auto& [kind, count] : kinds) lines.back() += format(" {}{}", kind, count);
   }
@@ -351,6 +351,7 @@ TEST(GeneratedPrograms, LoseNoCountWhenProcessorsRunAtOnce) {
         harness::load_in_kernel(harness::compile(program, {"-w", "-fprofile-fields"}));
     {
       std::vector<std::jthread> threads;
+      threads.reserve(thread_count);
       for (unsigned i = 0; i < thread_count; ++i)
         threads.emplace_back([&, i] { run_round(*runner, i % 2 ? "filter" : "test"); });
     }

@@ -106,7 +106,7 @@ TEST(Library, StopsAtItsLimits) {
 std::string output_of_command(const std::string& source) {
   const std::string line =
       format("printf %s '{}' | '{}' -O2 -w -c - -o - 2>/dev/null", source, OSMIA_COMMAND);
-  FILE* pipe = popen(line.c_str(), "r");  // NOLINT(bugprone-command-processor)
+  FILE* pipe = popen(line.c_str(), "r");
   std::string output;
   for (int c = 0; (c = std::fgetc(pipe)) != EOF;) output += static_cast<char>(c);
   pclose(pipe);
@@ -186,7 +186,7 @@ TEST(Preprocessor, ScansLongStretchesAsItDoesShortOnes) {
                                         "{", "}",      "[", "= ",   "~"};
   constexpr std::string_view odd[] = {"M",     "->",   "1.5", "1e+3", "L\"s\"",
                                       "/* */", "\\\n", "$",   "--",   "'c'"};
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(1);
   for (int round = 0; round < 40; ++round) {
     std::string text;
     for (int count = 0; count < 3000; ++count) {
