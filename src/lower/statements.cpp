@@ -136,7 +136,7 @@ void BodyLowering::place_label(const syntax::Label& label) {
   if (!can_be_entered(label)) return;
   const BlockId block = block_of(label);
   if (block == builder_.current_block()) return;  // shared with the label before it
-  if (label.name) {
+  if (label.name || label.is_target_of_backward_jump) {
     function_[block].unrolling.location = label.location;
     builder_.begin(block);
   } else {
@@ -144,9 +144,9 @@ void BodyLowering::place_label(const syntax::Label& label) {
   }
 }
 
-// Only a named label can be the target of a jump that has not been seen yet.
+// A jump that has not been seen yet is a `goto`, or a `continue` in a loop's own step or test.
 bool BodyLowering::can_be_entered(const syntax::Label& label) const {
-  return labels_[label.index] || (label.name && label.is_used);
+  return labels_[label.index] || (label.name && label.is_used) || label.is_target_of_backward_jump;
 }
 
 // Whether a jump leads into a statement, so that it is needed although nothing falls into it.

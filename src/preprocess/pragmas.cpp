@@ -17,7 +17,7 @@ constexpr Error<std::string_view> user_error{"{}"};
 constexpr Warning<std::string_view> user_message{"#pragma-messages", "{}"};
 constexpr Warning<> unknown{"unknown-pragmas", "unknown pragma ignored"};
 constexpr Warning<> malformed_diagnostic{
-    "ignored-pragmas",
+    "unknown-pragmas",
     "pragma diagnostic expected 'push', 'pop', or a severity and a \"-W\" option"};
 constexpr Warning<> unmatched_pop{"ignored-pragmas",
                                   "pragma diagnostic pop could not pop, no matching push"};

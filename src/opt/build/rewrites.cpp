@@ -80,13 +80,13 @@ Value rewrite_sign_extension(Builder& builder, ir::Instruction& instruction) {
   if (range.interval(Type::i64).fits_signed(width)) return value;
 
   const ir::Instruction inner = builder[value];
-  if (builder.can_bypass(value)) {
-    if (inner.op == Op::sign_extend) {
-      return builder.sign_extend(inner.a, std::min(inner.size, instruction.size), instruction.type);
-    }
-    const bool is_mask =
-        inner.op == Op::bit_and && !(~builder.constant_of(inner.b).value_or(0) & low_bits(width));
-    if (is_mask) return builder.sign_extend(inner.a, instruction.size, instruction.type);
+  const bool is_mask =
+      inner.op == Op::bit_and && !(~builder.constant_of(inner.b).value_or(0) & low_bits(width));
+  // A comparison can make `value` the carrier of its own operand, which would lead back here.
+  if ((is_mask || inner.op == Op::sign_extend) && builder.can_bypass(value) &&
+      builder.low_half(inner.a).index() < value.index()) {
+    const unsigned size = is_mask ? instruction.size : std::min(inner.size, instruction.size);
+    return builder.sign_extend(inner.a, size, instruction.type);
   }
 
   // Shifts would lose a negative lower bound. Two additions keep it.

@@ -86,7 +86,8 @@ struct Declaration : Node<DeclarationKind> {
   bool is_deprecated : 1 = false;
   bool is_unavailable : 1 = false;
   bool is_nodebug : 1 = false;
-  bool has_explicit_visibility : 1 = false;
+  bool has_explicit_visibility : 1 = false;  // by a pragma or the attribute
+  bool has_visibility_attribute : 1 = false;
   // Its position in TranslationUnit::functions or ::variables. For an automatic variable or a
   // parameter, a number below its function's `local_count`.
   uint32_t index = 0;
@@ -109,9 +110,11 @@ struct Variable : Declaration {
   bool is_address_taken : 1 = false;  // by `&`, decay, a cleanup or an asm memory operand
   bool is_register : 1 = false;
   bool is_constexpr : 1 = false;
+  bool is_written_as_array : 1 = false;  // a parameter, which is a pointer all the same
   bool has_initializer : 1 = false;
-  int8_t fixed_register = -1;  // register ... asm("r7")
-  uint32_t read_count = 0;     // mentions, other than as the target of an assignment statement
+  bool is_set_by_string : 1 = false;  // its initializer is one string literal
+  int8_t fixed_register = -1;         // register ... asm("r7")
+  uint32_t read_count = 0;  // mentions, other than as the target of an assignment statement
   const Initializer* initializer = nullptr;  // only if automatic
   const StaticData* data = nullptr;          // if static and defined, unless it is an alias
   const Function* owner = nullptr;           // the function that declares a static local

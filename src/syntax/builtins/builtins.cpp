@@ -10,6 +10,7 @@
 #include "syntax/check/declarations.h"
 #include "syntax/check/function_builder.h"
 #include "syntax/check/operators.h"
+#include "syntax/check/size_warnings.h"
 
 namespace osmia::syntax {
 namespace {
@@ -34,7 +35,7 @@ std::string_view parameter_letters(const BuiltinInfo& info) {
 const Expr* pointer_argument(const Invocation& call, std::size_t index) {
   const Expr* value = value_of(call.context, call.arguments[index]);
   if (!value->type->is_pointer()) return call.argument(index);
-  if (!value->type->pointee()->qualifiers().address_space) call.argument(index);
+  if (!call.is_checked && !value->type->pointee()->qualifiers().address_space) call.argument(index);
   return value;
 }
 
@@ -50,6 +51,7 @@ const Expr* make_memory_builtin(const Invocation& call, const Function* library_
   BuiltinCall* node =
       call.make_node(builtin, call.result_type(), {operands[0], operands[1], operands[2]});
   node->library_function = library_function;
+  if (!call.is_checked && letters.ends_with('z')) warn_about_byte_count(call.context, *node);
   if (builtin > Builtin::memset) return call.context.fold(node);
   node->has_side_effects = true;
   return node;
@@ -137,7 +139,7 @@ const Expr* make_library_builtin(Context& context, Location at, const Function& 
       argument = cast->operand;
     }
   }
-  const Invocation call{context, at, *info, written};
+  const Invocation call{context, at, *info, written, true};
   const Expr* result =
       info->check == check_memory ? make_memory_builtin(call, &function) : info->check(call);
   return convert(context, result, function.type->function()->result());

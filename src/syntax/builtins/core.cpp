@@ -12,7 +12,8 @@ namespace {
 constexpr Error<std::string_view, std::size_t> bad_kind{
     "the second argument of '{}' must be a constant from 0 to {}"};
 constexpr Error<> not_field{
-    "the first argument of '__builtin_preserve_field_info' is not a field access"};
+    "the first argument of '__builtin_preserve_field_info' must be a member, or an element of one "
+    "with a constant index"};
 constexpr Error<std::string_view, TypeName> unnamed_type{
     "'{}' needs a typedef, or a named struct, union or enum, not {}"};
 constexpr Error<> not_enumerator{
@@ -39,6 +40,15 @@ bool is_named(const Type* root) {
          (root->is_enum() && root->enumeration()->name);
 }
 
+// A member, or an element of a member or a record that a constant selects.
+bool is_field(const Expr* expr) {
+  const auto* subscript = expr->as<Subscript>();
+  if (!subscript) return expr->as<MemberAccess>();
+  const Expr* array = as_written(subscript->pointer);
+  return subscript->index->as<IntegerConstant>() &&
+         (expr->type->is_record() || (array->type->is_array() && is_field(array)));
+}
+
 const Expr* make_core_constant(const Invocation& call, CoreKind kind, const Type* root,
                                uint32_t access, uint64_t value) {
   auto* constant = call.context.make<CoreConstant>(call.location, call.result_type());
@@ -57,9 +67,7 @@ const Expr* check_preserve_access_index(const Invocation& call) {
 const Expr* check_preserve_field_info(const Invocation& call) {
   Context& context = call.context;
   const Expr* field = call.arguments[0];
-  if (!field->is_lvalue || (!field->as<MemberAccess>() && !field->as<Subscript>())) {
-    return context.fail(field->location, not_field);
-  }
+  if (!field->is_lvalue || !is_field(field)) return context.fail(field->location, not_field);
   const auto kind = selected_kind(
       call, {CoreKind::field_offset, CoreKind::field_size, CoreKind::field_exists,
              CoreKind::field_signed, CoreKind::field_left_shift, CoreKind::field_right_shift});

@@ -12,6 +12,7 @@ struct Invocation {
   Location location;
   const BuiltinInfo& info;
   Arguments arguments;
+  bool is_checked = false;  // against the program's own declaration of a library function
 
   // An argument converted to the type that the signature gives it.
   const Expr* argument(std::size_t index) const;

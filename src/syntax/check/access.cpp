@@ -5,6 +5,7 @@
 #include "syntax/check/enums.h"
 #include "syntax/check/expression_warnings.h"
 #include "syntax/check/operators.h"
+#include "syntax/check/size_warnings.h"
 #include "syntax/check/spelling.h"
 
 namespace osmia::syntax {
@@ -252,7 +253,9 @@ const Expr* measure(Context& context, Location at, Measure what, const Expr* ope
       return make_size(context, at, reference->function->explicit_alignment);
     }
   }
-  return measure(context, at, what, operand->type);
+  const Expr* result = measure(context, at, what, operand->type);
+  if (what == Measure::size) note_measured(context, result, operand);
+  return result;
 }
 
 OffsetBuilder::OffsetBuilder(Context& context, Location at, const Type* type)

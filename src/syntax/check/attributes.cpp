@@ -19,6 +19,10 @@ constexpr Error<std::string_view, std::string> misplaced_error{"'{}' attribute o
 constexpr Warning<std::string_view, std::string> misplaced{"ignored-attributes",
                                                            misplaced_error.text};
 constexpr Error<std::string_view> unsupported{"the '{}' attribute is not supported"};
+constexpr Error<std::string_view> not_for_types{"'{}' attribute cannot be applied to types"};
+constexpr Error<> visibility_mismatch{"visibility does not match previous declaration"};
+constexpr Warning<std::string_view> after_definition{
+    "ignored-attributes", "'{}' attribute is ignored: it must precede the definition"};
 constexpr Error<Name> unknown_mode{"unknown machine mode '{}'"};
 constexpr Error<> mode_mismatch{"type of machine mode does not match type of base type"};
 constexpr Error<> bad_address_space{"address space is out of range"};
@@ -157,6 +161,9 @@ void set_cleanup(Context& context, Variable& variable, const Attribute& attribut
 
 void set_visibility(Context& context, Declaration& declaration, const Attribute& attribute) {
   if (const auto visibility = parse_visibility(attribute.text)) {
+    if (declaration.has_visibility_attribute && declaration.visibility != *visibility)
+      context.report(attribute.location, visibility_mismatch);
+    declaration.has_visibility_attribute = true;
     declaration.visibility = *visibility;
     declaration.has_explicit_visibility = true;
   } else {
@@ -253,6 +260,22 @@ void apply_section(Context& context, Declaration& declaration, Attributes attrib
   edit_rare(context, declaration).section = first->text;
 }
 
+bool is_complete_definition(const Declaration& declaration) {
+  const Function* function = declaration.as<Function>();
+  return function ? function->body && !function->is_inline_only
+                  : declaration.as<Variable>()->data != nullptr;
+}
+
+// As in clang, a definition keeps its section and its binding.
+Attributes not_too_late(Context& context, const Declaration& definition, Attributes attributes) {
+  return without(context, attributes, [&](const Attribute& each) {
+    const bool is_new = (each.kind() == Kind::section && definition.rare->section.empty()) ||
+                        (each.kind() == Kind::weak && !definition.is_weak);
+    if (is_new) report_late_attribute(context, each);
+    return is_new;
+  });
+}
+
 }  // namespace
 
 Attributes join(Context& context, Attributes first, Attributes second) {
@@ -303,6 +326,17 @@ Attributes applicable(Context& context, Attributes attributes, Subjects subject)
   return has_misplaced ? without(context, attributes, is_misplaced) : attributes;
 }
 
+void report_late_attribute(Context& context, const Attribute& attribute) {
+  context.report(attribute.location, after_definition, attribute.info->name);
+}
+
+void require_type_attributes(Context& context, Attributes attributes) {
+  for (const Attribute& attribute : attributes) {
+    if (!makes_type(attribute) && attribute.kind() != Kind::hint)
+      context.report(attribute.location, not_for_types, attribute.info->name);
+  }
+}
+
 const Type* apply_type_attributes(Context& context, const Type* type, Attributes& attributes) {
   if (std::none_of(attributes.begin(), attributes.end(), makes_type)) return type;
   for (const Attribute& attribute : attributes) {
@@ -323,6 +357,8 @@ const Type* apply_type_attributes(Context& context, const Type* type, Attributes
 void apply_attributes(Context& context, Declaration& declaration, Attributes attributes) {
   if (attributes.empty() || declaration.type->is_error()) return;
   attributes = applicable(context, attributes, subject_of(declaration));
+  if (is_complete_definition(declaration))
+    attributes = not_too_late(context, declaration, attributes);
   declaration.explicit_alignment =
       std::max(declaration.explicit_alignment, requested_alignment(attributes));
   apply_section(context, declaration, attributes);

@@ -33,6 +33,7 @@ enum class AttributeKind : uint8_t {
   deprecated,
   error,
   ext_vector_type,
+  fallthrough,
   flatten,
   format,
   gnu_inline,
@@ -70,12 +71,14 @@ constexpr Subjects static_variable = 1 << 1;
 constexpr Subjects automatic_variable = 1 << 2;
 constexpr Subjects parameter = 1 << 3;
 constexpr Subjects member = 1 << 4;
-constexpr Subjects record = 1 << 5;
+constexpr Subjects struct_ = 1 << 5;
 constexpr Subjects enumeration = 1 << 6;
 constexpr Subjects enumerator = 1 << 7;
 constexpr Subjects typedef_ = 1 << 8;
 constexpr Subjects label = 1 << 9;
-constexpr Subjects statement = 1 << 10;
+constexpr Subjects union_ = 1 << 10;
+constexpr Subjects statement = 1 << 11;
+constexpr Subjects record = struct_ | union_;
 constexpr Subjects variable = static_variable | automatic_variable | parameter;
 constexpr Subjects symbol = function | static_variable;
 constexpr Subjects declaration = statement - 1;
@@ -134,6 +137,9 @@ uint32_t requested_alignment(Attributes attributes);
 
 // Those that apply to the subject. The others are reported.
 Attributes applicable(Context& context, Attributes attributes, Subjects subject);
+void report_late_attribute(Context& context, const Attribute& attribute);
+// In brackets after a type, an attribute belongs to that type. Reports those that cannot.
+void require_type_attributes(Context& context, Attributes attributes);
 // Applies the attributes that make a new type, and removes them from the list.
 const types::Type* apply_type_attributes(Context& context, const types::Type* type,
                                          Attributes& attributes);

@@ -91,6 +91,8 @@ struct Context : Environment {
   const Type* integer_type(types::IntegerKind kind) const { return types.integer(kind); }
   bool is_at_least(lex::Standard standard) const { return language.standard >= standard; }
   bool is_evaluated() const { return unevaluated_depth == 0; }
+  // Clang keeps quiet about undefined behaviour in code that cannot run.
+  bool may_run() const { return is_evaluated() && function && conditional_depth == 0; }
 
   const lex::Language& language;
   Scopes scopes;
@@ -115,6 +117,11 @@ struct Context : Environment {
   bool is_in_prototype = false;
   unsigned call_count = 0;
   CallRequests call_requests;
+  // The latest two `sizeof expression`, the later one first.
+  struct Measured {
+    const Expr* size = nullptr;
+    const Expr* operand = nullptr;
+  } measured[2];
   uint32_t last_stamp = 0;  // for NameEntry::stamp
 
   std::vector<Visibility> pushed_visibilities;    // #pragma GCC visibility

@@ -146,8 +146,8 @@ void check_constant_conversion(Context& context, const Expr* value, const Type* 
   const auto* constant = value->as<IntegerConstant>();
   if (!constant || constant->origin != IntegerConstant::Origin::literal || !type->is_integer() ||
       type->is_bool() || type->size() >= value->type->size() || !context.is_evaluated() ||
-      constant->value >> (8 * type->size()) == 0 || is_negative(constant->value, value->type) ||
-      Sources::is_from_macro(value->location)) {
+      context.conditional_depth != 0 || constant->value >> (8 * type->size()) == 0 ||
+      is_negative(constant->value, value->type) || Sources::is_from_macro(value->location)) {
     return;
   }
   context.report(value->location, constant_changes, value->type, type,

@@ -37,6 +37,7 @@ constexpr Error<> automatic_address_space{"automatic variable qualified with an 
 constexpr Error<> unsized_array{
     "definition of variable with array type needs an explicit size or an initializer"};
 constexpr Error<Name> constexpr_without_value{"constexpr variable '{}' must be initialized"};
+constexpr Error<TypeName> bad_constexpr_type{"constexpr variable cannot have type {}"};
 constexpr Error<> not_constant{"initializer element is not a compile-time constant"};
 constexpr Error<uint64_t> data_too_large{"initialized data is limited to {} MiB in one variable"};
 constexpr Error<> flexible_automatic{
@@ -52,6 +53,11 @@ T* make_declaration(Context& context, const Declarator& declarator) {
   declaration->name = declarator.name;
   declaration->type = declarator.type;
   return declaration;
+}
+
+bool can_be_constexpr(const Type* type) {
+  const types::Qualifiers qualifiers = type->qualifiers();
+  return !qualifiers.is_volatile && !qualifiers.is_atomic && !qualifiers.is_restrict;
 }
 
 bool has_linkage(const Binding& binding) {
@@ -486,6 +492,9 @@ Variable* declare_variable(Context& context, const Specifiers& specifiers,
   if (specifiers.is_constexpr && !has_initializer) {
     context.report(declarator.location, constexpr_without_value, declarator.name);
   }
+  if (specifiers.is_constexpr && declarator.type && !can_be_constexpr(declarator.type)) {
+    context.report(declarator.location, bad_constexpr_type, declarator.type);
+  }
   const bool is_linked =
       context.scopes.is_file_scope() || specifiers.storage == StorageClass::extern_;
   Variable* variable =
@@ -498,6 +507,8 @@ Variable* declare_variable(Context& context, const Specifiers& specifiers,
 
 void initialize_variable(Context& context, Variable& variable, const Initializer& initializer,
                          uint64_t size) {
+  variable.is_set_by_string = initializer.elements.size() == 1 && variable.type->is_array() &&
+                              initializer.elements[0].value->as<StringLiteral>();
   if (variable.storage != Storage::static_) {
     if (size > variable.type->size()) context.report(variable.location, flexible_automatic);
     variable.initializer = context.arena.make<Initializer>(initializer);

@@ -37,15 +37,22 @@ constexpr Warning<> string_compare{"string-compare",
                                    "result of comparison against a string literal is unspecified"};
 constexpr Warning<std::string_view> self_comparison{"tautological-compare",
                                                     "self-comparison always evaluates to {}"};
-constexpr Warning<Name> array_is_true{"pointer-bool-conversion",
-                                      "address of array '{}' will always evaluate to 'true'"};
+constexpr Warning<Name> address_is_true{"pointer-bool-conversion",
+                                        "address of '{}' will always evaluate to 'true'"};
+constexpr Warning<Name> never_null{"tautological-pointer-compare",
+                                   "address of '{}' is never equal to a null pointer"};
+constexpr Warning<> chained_comparison{
+    "parentheses", "chained comparison does not behave the same as a mathematical expression"};
+constexpr Warning<> not_before_bitwise{
+    "logical-not-parentheses",
+    "logical not is only applied to the left hand side of this bitwise operator"};
 constexpr Warning<std::string_view> by_zero{"division-by-zero", "{} by zero is undefined"};
 constexpr Warning<> shift_too_far{"shift-count-overflow", "shift count >= width of type"};
 constexpr Warning<> shift_negative{"shift-count-negative", "shift count is negative"};
 constexpr Warning<TypeName> self_assignment{
     "self-assign", "explicitly assigning value of variable of type {} to itself"};
-constexpr Warning<std::string, TypeName> past_the_end{
-    "array-bounds", "array index {} is past the end of the array (that has type {})"};
+constexpr Warning<std::string, std::string_view, TypeName> out_of_bounds{
+    "array-bounds", "array index {} is {} of the array (that has type {})"};
 constexpr Warning<> char_subscript{"char-subscripts", "array subscript is of type 'char'"};
 constexpr Warning<Name> stack_address{
     "return-stack-address", "address of stack memory associated with local variable '{}' returned"};
@@ -75,6 +82,16 @@ bool is_truth_value(const Expr* expr) {
   const auto* unary = expr->as<Unary>();
   return expr->type->is_bool() || expr->as<Logical>() || (binary && is_comparison(binary->op)) ||
          (unary && unary->op == UnaryOp::logical_not);
+}
+
+// As in `!flags & 4`.
+bool negates_only_left(const Expr* left, const Expr* right) {
+  const auto* negation = bare<Unary>(left);
+  if (!negation || negation->op != UnaryOp::logical_not || is_truth_value(negation->operand))
+    return false;
+  const auto* constant = right->as<IntegerConstant>();
+  return constant ? constant->origin == IntegerConstant::Origin::literal
+                  : as_written(right)->is_lvalue && !is_truth_value(right);
 }
 
 // The part of an expression whose value is computed for nothing, if that deserves a warning.
@@ -163,9 +180,38 @@ void warn_about_range(Context& context, Location at, const Expr* left, const Exp
   context.report(at, out_of_range, to_decimal(constant->value, right->type), type);
 }
 
-// Clang keeps quiet about undefined behaviour in code that cannot run.
-bool may_run(const Context& context) {
-  return context.is_evaluated() && context.function && context.conditional_depth == 0;
+// Programs put more behind the last member than its type says.
+bool may_be_flexible(const Expr* array) {
+  const auto* access = array->as<MemberAccess>();
+  if (!access) return false;
+  const types::RecordType& record = *access->base->type->record();
+  return record.is_union || access->member == &record.members().back();
+}
+
+// The name of an array, a function or a variable, if `pointer` is plainly its address.
+Name addressed_object(const Expr* pointer) {
+  pointer = as_written(pointer);
+  const auto* address = pointer->as<AddressOf>();
+  if (is_from_macro(pointer->location) ||
+      (!address && !pointer->type->is_array() && !pointer->as<FunctionRef>())) {
+    return {};
+  }
+  const Expr* object = address ? address->operand : pointer;
+  if (const auto* access = object->as<MemberAccess>())
+    return address ? Name() : access->member->name;
+  const Declaration* declaration = variable_of(object);
+  if (const auto* function = object->as<FunctionRef>()) {
+    // `&function` says that the test is meant.
+    if (address && address->location != object->location) return {};
+    declaration = function->function;
+  }
+  return declaration && !declaration->is_weak ? declaration->name : Name();
+}
+
+void warn_about_null_test(Context& context, const Expr* left, const Expr* right) {
+  if (is_null_pointer_constant(left)) std::swap(left, right);
+  if (!is_null_pointer_constant(right)) return;
+  if (const Name name = addressed_object(left)) context.report(left->location, never_null, name);
 }
 
 }  // namespace
@@ -177,7 +223,9 @@ void note_discarded(Context& context, const Expr* expr) {
     if (!update->target->type->qualifiers().is_volatile) target = update->target;
   }
   if (target) {
-    if (Variable* variable = variable_of(target)) --variable->read_count;
+    // As in clang, parentheses count as a use, so macros stay quiet.
+    Variable* variable = variable_of(target);
+    if (variable && !expr->is_parenthesized && !target->is_parenthesized) --variable->read_count;
     return;
   }
 
@@ -187,7 +235,7 @@ void note_discarded(Context& context, const Expr* expr) {
   const auto* call = wasted->as<Call>();
   if (call && call->function->warns_if_unused_result) {
     context.report(at, unused_result, call->function->name);
-  } else if (!is_from_macro(at) && !is_from_macro(expr->location)) {
+  } else if (!is_from_macro(at) && !is_from_macro(expr->location) && context.may_run()) {
     context.report(at,
                    wasted == expr && is_bare_comparison(expr) ? unused_comparison : unused_value);
   }
@@ -203,12 +251,13 @@ bool may_be_constant(Context& context, const Expr* test) {
 
 void warn_about_condition(Context& context, const Expr* test) {
   if (bare<Assign>(test)) context.report(test->location, assignment_as_condition);
-  if (!test->type->is_array() || is_from_macro(test->location)) return;
-  if (const auto* access = test->as<MemberAccess>()) {
-    context.report(test->location, array_is_true, access->member->name);
-  } else if (const Variable* variable = variable_of(test); variable && !variable->is_weak) {
-    context.report(test->location, array_is_true, variable->name);
-  }
+  warn_about_truth(context, test);
+}
+
+void warn_about_truth(Context& context, const Expr* test) {
+  if (!context.is_evaluated() || !context.function) return;
+  if (const Name name = addressed_object(test))
+    context.report(test->location, address_is_true, name);
 }
 
 void warn_about_precedence(Context& context, const lex::Token& op, const Expr* left,
@@ -219,6 +268,14 @@ void warn_about_precedence(Context& context, const lex::Token& op, const Expr* l
       !is_bare_bitwise(left) && !is_bare_bitwise(right)) {
     context.report(op.location, comparison_first, op.spelling());
   }
+  const auto* first = bare<Binary>(left);
+  if (first && first->op >= BinaryOp::less && first->op <= BinaryOp::greater_equal &&
+      (op.is(TokenKind::less) || op.is(TokenKind::less_equal) || op.is(TokenKind::greater) ||
+       op.is(TokenKind::greater_equal))) {
+    context.report(op.location, chained_comparison);
+  }
+  if (op.is(TokenKind::amp) && negates_only_left(left, right))
+    context.report(left->location, not_before_bitwise);
   for (const Expr* operand : {left, right}) {
     const auto* binary = bare<Binary>(operand);
     if (binary && (op.is(TokenKind::less_less) || op.is(TokenKind::greater_greater)) &&
@@ -244,14 +301,10 @@ void warn_about_precedence(Context& context, const lex::Token& op, const Expr* l
 
 void warn_about_comparison(Context& context, Location at, BinaryOp op, const Expr* left,
                            const Expr* right) {
-  const auto* negation = bare<Unary>(left);
-  if (negation && negation->op == UnaryOp::logical_not && !is_truth_value(negation->operand) &&
-      (right->as<IntegerConstant>()
-           ? right->to<IntegerConstant>().origin == IntegerConstant::Origin::literal
-           : as_written(right)->is_lvalue && !is_truth_value(right))) {
-    context.report(negation->location, not_before_comparison);
-  }
-  if (!may_run(context)) return;
+  if (negates_only_left(left, right)) context.report(left->location, not_before_comparison);
+  if ((op == BinaryOp::equal || op == BinaryOp::not_equal) && !is_from_macro(at))
+    warn_about_null_test(context, left, right);
+  if (!context.may_run()) return;
   warn_about_signs(context, at, op, left, right);
   if (!is_from_macro(at)) warn_about_range(context, at, left, right);
   if (is_from_macro(left->location) || is_from_macro(right->location)) return;
@@ -270,7 +323,7 @@ void warn_about_comparison(Context& context, Location at, BinaryOp op, const Exp
 void warn_about_right_operand(Context& context, Location at, BinaryOp op, const Type* type,
                               const Expr* right) {
   const auto* constant = right->as<IntegerConstant>();
-  if (!constant || !type->is_integer() || !may_run(context)) return;
+  if (!constant || !type->is_integer() || !context.may_run()) return;
   if ((op == BinaryOp::divide || op == BinaryOp::remainder) && constant->value == 0) {
     context.report(at, by_zero, op == BinaryOp::divide ? "division" : "remainder");
   } else if ((op == BinaryOp::shift_left || op == BinaryOp::shift_right) &&
@@ -298,12 +351,17 @@ void warn_about_subscript(Context& context, Location at, const Expr* pointer, co
     }
     return;
   }
-  // The address just past the end may be taken, and an array of one may stand for a flexible one.
   const Type* type = as_written(pointer)->type;
-  if (type->is_array() && type->array()->length() > 1 && may_run(context) && !is_from_macro(at) &&
-      !is_negative(constant->value, index->type) &&
+  if (!type->is_array() || type->array()->length() == 0 || may_be_flexible(as_written(pointer)) ||
+      !context.may_run() || is_from_macro(at)) {
+    return;
+  }
+  // The address just past the end may be taken.
+  const bool is_before = is_negative(constant->value, index->type);
+  if (is_before ||
       constant->value >= type->array()->length() + (context.is_under_address_of ? 1 : 0)) {
-    context.report(at, past_the_end, to_decimal(constant->value, index->type), type);
+    context.report(at, out_of_bounds, to_decimal(constant->value, index->type),
+                   is_before ? "before the beginning" : "past the end", type);
   }
 }
 

@@ -14,6 +14,8 @@ void note_discarded(Context& context, const Expr* expr);
 bool may_be_constant(Context& context, const Expr* test);
 
 void warn_about_condition(Context& context, const Expr* test);
+// `test` is a condition, or an operand of `!`, `&&` or `||`.
+void warn_about_truth(Context& context, const Expr* test);
 void warn_about_precedence(Context& context, const lex::Token& op, const Expr* left,
                            const Expr* right);
 // The operands have been promoted.

@@ -122,8 +122,10 @@ class Flow {
       logical->is_and ? right.if_false.merge(left.if_false) : right.if_true.merge(left.if_true);
       return right;
     }
-    if (const auto value = evaluate_integer(expr, context_.target, Folding::required)) {
-      return *value ? Outcomes{state_, {}} : Outcomes{{}, state_};
+    const auto value = evaluate(expr, context_.target, Folding::required);
+    if (value && !(value->symbol && value->symbol->is_weak)) {
+      const bool holds = value->is_address() || value->integer != 0 || value->floating != 0;
+      return holds ? Outcomes{state_, {}} : Outcomes{{}, state_};
     }
     walk(expr);
     return branch();
@@ -148,7 +150,10 @@ class Flow {
       case ExprKind::subscript:
         return walk({expr.to<Subscript>().pointer, expr.to<Subscript>().index});
       case ExprKind::member: return walk(*expr.to<MemberAccess>().base);
-      case ExprKind::address_of: return walk(*expr.to<AddressOf>().operand);
+      case ExprKind::address_of:
+        walk(*expr.to<AddressOf>().operand);
+        return state_.set(bit_of(*expr.to<AddressOf>().operand));
+      case ExprKind::unsupported: return state_.set(~Variables{0});  // va_start and its kin
       case ExprKind::cast: return walk_cast(expr.to<Cast>());
       case ExprKind::unary: return walk(*expr.to<Unary>().operand);
       case ExprKind::binary: return walk({expr.to<Binary>().left, expr.to<Binary>().right});
@@ -227,15 +232,25 @@ class Flow {
   }
 
   void declare(const Variable& variable) {
-    if (variable.type->is_scalar() && !variable.is_address_taken && !variable.initializer &&
-        variable.fixed_register < 0 && ~in_scope_) {
+    if (is_initialized_with_itself(variable)) return;
+    const Variables outer = in_scope_;
+    if (variable.type->is_scalar() && variable.fixed_register < 0 && ~in_scope_) {
       const Variables bit = Variables{1} << std::countr_one(in_scope_);
       bits_[variable.index] = bit;
       in_scope_ |= bit;
       state_.unset |= bit;
       state_.doomed &= ~bit;
     }
+    if (!variable.initializer) return;
     walk(variable.initializer);
+    state_.set(std::exchange(bits_[variable.index], 0));
+    in_scope_ = outer;
+  }
+
+  // `int x = x;` is how programs ask for silence.
+  static bool is_initialized_with_itself(const Variable& variable) {
+    return variable.initializer && variable.initializer->elements.size() == 1 &&
+           variable_of(variable.initializer->elements[0].value) == &variable;
   }
 
   void walk_block(const Block& block, const Expr* result) {
@@ -310,8 +325,8 @@ class Flow {
   }
 
   void walk_asm(const Asm& statement) {
-    for (const AsmOperand& input : statement.inputs) walk(*input.value);
     for (const AsmOperand& output : statement.outputs) state_.set(bit_of(*output.value));
+    for (const AsmOperand& input : statement.inputs) walk(*input.value);
     if (statement.labels.empty()) return;
     state_.doomed = 0;
     for (const Label* label : statement.labels) labels_[label->index].merge(state_);

@@ -2,6 +2,7 @@
 
 #include "support/text.h"
 #include "syntax/check/conversions.h"
+#include "syntax/check/function_builder.h"
 
 namespace osmia::syntax {
 
@@ -12,6 +13,10 @@ namespace {
 constexpr Warning<TypeName, TypeName> mismatch{
     "format", "format specifies type {} but the argument has type {}"};
 constexpr Warning<> too_few{"format-insufficient-args", "more '%' conversions than data arguments"};
+constexpr Warning<> incomplete{"format", "incomplete format specifier"};
+constexpr Warning<char> invalid{"format-invalid-specifier", "invalid conversion specifier '{}'"};
+constexpr Warning<> not_literal{"format-security",
+                                "format string is not a string literal (potentially insecure)"};
 constexpr Warning<> too_many{"format-extra-args", "data argument not used by format string"};
 
 void skip_any(std::string_view& text, std::string_view set) {
@@ -37,7 +42,10 @@ class FormatChecker {
     skip_any(text, "-+ #0'");
     if (!check_amount(text) || (consume_prefix(text, ".") && !check_amount(text))) return false;
     const IntegerKind kind = read_length(text);
-    if (text.empty()) return false;
+    if (text.empty()) {
+      context_.report(location_, incomplete);
+      return false;
+    }
     const char conversion = text.front();
     text.remove_prefix(1);
     const auto is_among = [&](std::string_view set) {
@@ -48,6 +56,7 @@ class FormatChecker {
     if (is_among("ouxXb"))
       return take(context_.integer_type(static_cast<IntegerKind>(static_cast<int>(kind) + 1)));
     if (is_among("aAeEfFgG")) return take(context_.double_type);
+    if (is_among("JMNQTVWYvy!&()/:;<=>?[]^_|~,\n")) context_.report(location_, invalid, conversion);
     if (kind != IntegerKind::int_) return false;
     if (conversion == 'c') return take(context_.int_type);
     if (conversion == 's') return take(context_.types.pointer_to(context_.char_type));
@@ -103,16 +112,36 @@ class FormatChecker {
   Arguments arguments_;
 };
 
+// That of a literal, or of a constant array such as libbpf's macros declare.
+std::optional<std::string_view> known_text(const Expr* format) {
+  if (!format->type->is_array() || format->type->array()->element()->size() != 1) return {};
+  if (const auto* string = format->as<StringLiteral>()) return string->bytes;
+  const Variable* variable = variable_of(format);
+  if (!variable || !variable->is_set_by_string || !variable->type->qualifiers().is_const) return {};
+  return variable->data ? variable->data->bytes
+                        : variable->initializer->elements[0].value->to<StringLiteral>().bytes;
+}
+
+// A function that takes a format itself may pass it on.
+bool is_plain_pointer(const Context& context, const Expr* format) {
+  const Variable* variable = variable_of(format);
+  return variable && variable->type->is_pointer() && !variable->type->qualifiers().is_const &&
+         context.function && !context.function->function().rare->format_position;
+}
+
 }  // namespace
 
 void check_format_string(Context& context, const Function& function, Arguments arguments) {
   const std::size_t position = function.rare->format_position;
   const std::size_t first = function.rare->format_arguments_position;
   if (first == 0 || position > arguments.size() || first - 1 > arguments.size()) return;
-  const auto* string = as_written(arguments[position - 1])->as<StringLiteral>();
-  if (!string || string->type->array()->element()->size() != 1) return;
-  FormatChecker(context, string->location, arguments.subspan(first - 1))
-      .check(string->bytes.substr(0, string->bytes.find('\0')));
+  const Expr* format = as_written(arguments[position - 1]);
+  const Arguments rest = arguments.subspan(first - 1);
+  if (const auto text = known_text(format)) {
+    FormatChecker(context, format->location, rest).check(text->substr(0, text->find('\0')));
+  } else if (rest.empty() && is_plain_pointer(context, format)) {
+    context.report(format->location, not_literal);
+  }
 }
 
 }  // namespace osmia::syntax

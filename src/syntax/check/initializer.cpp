@@ -10,6 +10,8 @@
 #include "syntax/check/derived_types.h"
 #include "syntax/check/function_builder.h"
 #include "syntax/check/literals.h"
+#include "syntax/check/size_warnings.h"
+#include "syntax/eval/arithmetic.h"
 #include "syntax/eval/object_image.h"
 #include "types/compatibility.h"
 
@@ -29,6 +31,10 @@ constexpr Error<> empty_range{"array designator range is empty"};
 constexpr Error<> range_with_effects{"a range designator with side effects is not supported"};
 constexpr Error<> nested_flexible{
     "initialization of a nested flexible array member is not allowed"};
+constexpr Error<std::string, TypeName> inexact{
+    "constexpr initializer {} is not exactly representable in type {}"};
+constexpr Warning<> overrides{"initializer-overrides",
+                              "initializer overrides prior initialization of this subobject"};
 constexpr Warning<TypeName> excess_elements{"excess-initializers",
                                             "excess elements in initializer of {}"};
 constexpr Warning<> string_too_long{"excess-initializers",
@@ -351,6 +357,12 @@ bool InitializerBuilder::try_string(const Object& object, const Expr* value) {
 
 void InitializerBuilder::store(const Object& object, const Expr* value) {
   const Type* type = context_.types.unqualified(object.type);
+  const auto* constant = value->as<IntegerConstant>();
+  if (is_exact_ && constant && type->is_integer() &&
+      !is_representable(constant->value, value->type, type)) {
+    context_.report(value->location, inexact, to_decimal(constant->value, value->type), type);
+  }
+  warn_about_bit_field_store(context_, object.bit_field, value);
   value = convert_implicitly(context_, value, type, Purpose::initializing);
   if (!type->is_error()) append({object.offset, object.bit_field, type, value});
 }
@@ -371,9 +383,15 @@ void InitializerBuilder::append(const InitializerElement& element) {
 void InitializerBuilder::resolve_overlaps() {
   Coverage replaced;
   std::vector<InitializerElement> kept;
+  std::map<uint64_t, Location> winners;
   for (auto element = elements_.rbegin(); element != elements_.rend(); ++element) {
     const Slot slot = slot_of(*element);
-    if (slot.bit_count == 0 || cover(replaced, slot)) kept.push_back(*element);
+    if (slot.bit_count == 0 || cover(replaced, slot)) {
+      kept.push_back(*element);
+      if (element->value) winners.emplace(slot.bit_offset, element->value->location);
+    } else if (const auto winner = winners.extract(slot.bit_offset); winner && element->value) {
+      context_.report(winner.mapped(), overrides);
+    }
   }
   std::reverse(kept.begin(), kept.end());
   std::stable_sort(kept.begin(), kept.end(), [](const auto& a, const auto& b) {

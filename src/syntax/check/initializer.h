@@ -12,6 +12,9 @@ class InitializerBuilder {
  public:
   InitializerBuilder(Context& context, Location at, const Type* type);
 
+  // For `constexpr`: a conversion must not change a value.
+  void require_exact_values() { is_exact_ = true; }
+
   void open_brace(Location at);
   void close_brace(Location at);
   // Starts a list of designators.
@@ -76,6 +79,7 @@ class InitializerBuilder {
   std::vector<InitializerElement> elements_;
   // Which member each union holds, by its offset and type.
   std::map<std::pair<uint64_t, const Type*>, uint64_t> active_members_;
+  bool is_exact_ = false;
   std::size_t brace_depth_ = 0;
   uint64_t end_bit_ = 0;  // of all stores so far
   uint64_t extent_ = 0;

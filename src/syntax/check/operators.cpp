@@ -1,8 +1,10 @@
 #include "syntax/check/operators.h"
 
+#include "support/sources.h"
 #include "syntax/check/access.h"
 #include "syntax/check/conversions.h"
 #include "syntax/check/expression_warnings.h"
+#include "syntax/check/size_warnings.h"
 #include "types/compatibility.h"
 
 namespace osmia::syntax {
@@ -32,6 +34,8 @@ constexpr Warning<TypeName, TypeName> distinct_pointers{
     "compare-distinct-pointer-types", "comparison of distinct pointer types ({} and {})"};
 constexpr Warning<TypeName, TypeName> pointer_and_integer{
     "pointer-integer-compare", "comparison between pointer and integer ({} and {})"};
+constexpr Warning<TypeName, TypeName> ordered_pointer_and_integer{
+    "", "ordered comparison between pointer and integer ({} and {})"};
 constexpr Warning<TypeName, TypeName> pointer_arms{"pointer-type-mismatch",
                                                    "pointer type mismatch ({} and {})"};
 constexpr Warning<TypeName, TypeName> pointer_and_integer_arms{
@@ -115,7 +119,8 @@ const Expr* pointer_comparison(Context& context, Location at, BinaryOp op, const
   } else {
     const Expr*& integer = a->is_pointer() ? right : left;
     if (!integer->type->is_integer()) return context.fail(at, invalid_operands, a, b);
-    if (!is_null_pointer_constant(integer)) context.report(at, pointer_and_integer, a, b);
+    if (!is_null_pointer_constant(integer))
+      context.report(at, is_equality ? pointer_and_integer : ordered_pointer_and_integer, a, b);
     integer = convert(context, integer, a->is_pointer() ? a : b);
   }
   return build_binary(context, at, op, context.int_type, left, right);
@@ -284,6 +289,7 @@ const Expr* make_binary(Context& context, Location at, BinaryOp op, const Expr* 
   const Type* type = operation_type(context, op, left->type, right->type);
   if (!type) return context.fail(at, invalid_operands, left->type, right->type);
   warn_about_right_operand(context, at, op, type, right);
+  if (op == BinaryOp::divide) warn_about_size_quotient(context, at, left, right);
   return build_binary(context, at, op, is_comparison(op) ? context.int_type : type,
                       convert(context, left, type), convert(context, right, type));
 }
@@ -291,6 +297,7 @@ const Expr* make_binary(Context& context, Location at, BinaryOp op, const Expr* 
 const Expr* make_assignment(Context& context, Location at, const Expr* target, const Expr* value) {
   if (!require_modifiable(context, at, target)) return context.error_at(at);
   const Type* type = context.types.unqualified(target->type);
+  warn_about_bit_field_store(context, bit_field_of(target), value);
   value = convert_implicitly(context, value, type, Purpose::assigning);
   auto* assign = context.make<Assign>(at, type, {target, value});
   assign->has_side_effects = true;
@@ -331,6 +338,7 @@ const Expr* make_prefix(Context& context, const lex::Token& op, const Expr* oper
     case TokenKind::plus_plus:
     case TokenKind::minus_minus: return make_step(context, op, operand, false);
     case TokenKind::exclaim:
+      if (!Sources::is_from_macro(at)) warn_about_truth(context, operand);
       operand = condition(context, operand);
       if (is_error(operand)) return operand;
       return build_unary(context, at, UnaryOp::logical_not, context.int_type, operand);

@@ -42,6 +42,18 @@ void apply_record_attributes(Context& context, RecordType& record, Attributes at
   }
 }
 
+void apply_to_mentioned_record(Context& context, RecordType& record, Attributes attributes) {
+  if (!record.is_complete()) return apply_record_attributes(context, record, attributes);
+  for (const Attribute& attribute : attributes) {
+    const AttributeKind kind = attribute.kind();
+    if ((kind == AttributeKind::preserve_access_index && !record.preserves_access_index) ||
+        (kind == AttributeKind::preserve_static_offset && !record.preserves_static_offset) ||
+        (kind == AttributeKind::packed && !record.is_packed)) {
+      report_late_attribute(context, attribute);
+    }
+  }
+}
+
 RecordBuilder::RecordBuilder(Context& context, RecordType& record, uint32_t max_field_alignment)
     : context_(context),
       record_(record),

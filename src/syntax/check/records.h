@@ -8,6 +8,8 @@ namespace osmia::syntax {
 
 // Applies the attributes of a declaration or the definition of a record.
 void apply_record_attributes(Context& context, types::RecordType& record, Attributes attributes);
+// The same, for a tag without a body. They come too late if the record is already defined.
+void apply_to_mentioned_record(Context& context, types::RecordType& record, Attributes attributes);
 
 // Checks the members of a struct or union (C17 6.7.2.1), and completes its type.
 class RecordBuilder {

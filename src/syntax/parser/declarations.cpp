@@ -22,6 +22,9 @@ constexpr Error<Name> not_parameter{"parameter named '{}' is missing"};
 constexpr Error<std::string> assertion_failed{"static assertion failed{}"};
 constexpr Warning<> declares_nothing{"missing-declarations",
                                      "declaration does not declare anything"};
+constexpr Warning<std::string_view> outside_tag{
+    "ignored-attributes",
+    "attribute '{}' is ignored here; place it after 'struct', 'union' or 'enum'"};
 constexpr Warning<Name> undeclared_parameter{"implicit-int",
                                              "parameter '{}' was not declared, defaults to 'int'"};
 
@@ -49,6 +52,11 @@ bool Parser::at_declaration() {
 
 void Parser::parse_declaration(Attributes leading) {
   if (at(Keyword::static_assert_)) return parse_static_assert();
+  if (at_bracketed_attribute()) {
+    leading = join(context_, leading, parse_attributes());
+    if (accept(TokenKind::semicolon))
+      return void(applicable(context_, leading, subject::statement));
+  }
   const Specifiers specifiers = parse_specifiers(Place::declaration, leading);
   if (accept(TokenKind::semicolon)) return finish_empty_declaration(specifiers);
 
@@ -71,6 +79,9 @@ void Parser::finish_empty_declaration(const Specifiers& specifiers) {
       specifiers.type && specifiers.type->is_record() && !specifiers.type->record()->name;
   if (!specifiers.names_tag || is_unnamed_record)
     context_.report(specifiers.location, declares_nothing);
+  if (!specifiers.names_tag) return;
+  for (const Attribute& attribute : specifiers.attributes)
+    context_.report(attribute.location, outside_tag, attribute.info->name);
 }
 
 void Parser::parse_declarator_tail(Declarator& declarator) {
@@ -125,6 +136,7 @@ void Parser::parse_variable(const Specifiers& specifiers, Declarator& declarator
 
   if (has_initializer) {
     InitializerBuilder builder(context_, declarator.location, variable.type);
+    if (specifiers.is_constexpr) builder.require_exact_values();
     if (deduced) {
       builder.add(deduced);
     } else {

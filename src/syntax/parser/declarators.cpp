@@ -229,7 +229,9 @@ void Parser::parse_parameters(Derivation& derivation, ScratchList<Variable*>& va
       declarator.type = context_.types.qualified(adjust_parameter_type(context_, type),
                                                  declarator.array_qualifiers);
     }
-    variables.add(declare_parameter(context_, specifiers, declarator));
+    Variable* parameter = declare_parameter(context_, specifiers, declarator);
+    if (parameter) parameter->is_written_as_array = type->is_array();
+    variables.add(parameter);
     type_stack_.push_back(declarator.type);
   } while (accept(TokenKind::comma));
 }

@@ -17,6 +17,7 @@ namespace {
 
 constexpr Error<> label_address{"the address of a label (computed goto) is not supported"};
 constexpr Error<> complex_numbers{"complex numbers are not supported"};
+constexpr Error<> raw_string{"raw string literals are not supported"};
 constexpr Error<> wide_text{"a wide string literal is not allowed here"};
 constexpr Error<Name> builtin_not_called{"builtin function '{}' must be directly called"};
 
@@ -254,6 +255,7 @@ const Expr* Parser::parse_name() {
     }
     return make_builtin_call(context_, location, name, arguments.items(), end);
   }
+  if (!binding && at(TokenKind::string) && name.text().ends_with('R')) fail(location, raw_string);
   return !binding && is_called ? make_undeclared_callee(context_, location, name)
                                : make_identifier(context_, location, name);
 }

@@ -9,6 +9,7 @@ namespace osmia::syntax {
 namespace {
 
 constexpr Error<std::string_view> expected{"expected {}"};
+constexpr Error<> unpopped{"unterminated '#pragma clang attribute push' at end of file"};
 constexpr Error<std::string_view> expected_token{"expected '{}'"};
 constexpr Error<std::string_view> expected_semicolon{"expected ';' after {}"};
 
@@ -20,6 +21,7 @@ void Parser::parse_translation_unit() {
     context_.defined_records.clear();
     with_recovery([this] { parse_external_declaration(); });
   }
+  if (!pushed_attributes_.empty()) context_.report(pushed_attributes_.back().location, unpopped);
 }
 
 Location Parser::open_brace() {

@@ -227,6 +227,7 @@ class Parser {
   const Block* parse_block_in_scope();
   void parse_block_items();
   void parse_block_item(bool allows_declaration);
+  bool at_label();
   bool parse_label(Attributes attributes);
   void parse_attributed_statement(Attributes attributes);
   void parse_statement();
@@ -301,6 +302,7 @@ class Parser {
   };
   struct AttributeGroup {
     Name space;
+    Location location;
     std::vector<std::pair<Attributes, Subjects>> entries;
   };
   uint32_t pack_ = 0;

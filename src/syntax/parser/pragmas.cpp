@@ -36,6 +36,7 @@ struct SubjectRule {
 };
 constexpr SubjectRule subject_rules[] = {
     {"record", subject::record},
+    {"record(unless(is_union))", subject::struct_},
     {"function", subject::function},
     {"variable", subject::variable},
     {"variable(is_global)", subject::static_variable},
@@ -149,7 +150,7 @@ void Parser::parse_attribute_pragma() {
     return;
   }
   if (accept_word("push")) {
-    pushed_attributes_.push_back({space});
+    pushed_attributes_.push_back({space, location});
     if (at(TokenKind::pragma_end)) return;
   }
   if (pushed_attributes_.empty()) fail(location, attribute_without_push);

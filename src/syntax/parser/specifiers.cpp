@@ -108,7 +108,9 @@ Specifiers Parser::parse_specifiers(Place place, Attributes leading) {
 bool Parser::parse_named_specifier(SpecifierState& state, Place place) {
   Specifiers& specifiers = state.specifiers;
   if (!at(TokenKind::identifier)) {
-    specifiers.attributes = join(context_, specifiers.attributes, parse_attributes());
+    const Attributes attributes = parse_attributes();
+    if (state.has_type()) require_type_attributes(context_, attributes);
+    specifiers.attributes = join(context_, specifiers.attributes, attributes);
     return true;
   }
   const Name name = token_.name;

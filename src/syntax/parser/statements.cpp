@@ -12,6 +12,8 @@ namespace {
 constexpr Error<std::string_view> not_in_switch{"'{}' statement not in switch statement"};
 constexpr Error<> stray_break{"'break' statement not in loop or switch statement"};
 constexpr Error<> stray_continue{"'continue' statement not in loop statement"};
+constexpr Error<> stray_fallthrough{
+    "'fallthrough' must be an empty statement of its own, inside a switch"};
 constexpr Error<> computed_goto{"computed goto is not supported"};
 constexpr Error<> expression_outside_function{"statement expression not allowed at file scope"};
 constexpr Warning<std::string_view> no_call{
@@ -41,7 +43,13 @@ void Parser::parse_block_items() {
     } while (accept(TokenKind::comma));
     expect_semicolon("label declaration");
   }
+  bool follows_jump = false;
   while (!at(TokenKind::r_brace) && !at(TokenKind::end_of_file)) {
+    if (follows_jump && at_label()) follows_jump = false;
+    const ScopedValue may_be_dead(context_.conditional_depth,
+                                  context_.conditional_depth + follows_jump);
+    follows_jump |=
+        at(Keyword::return_) || at(Keyword::goto_) || at(Keyword::break_) || at(Keyword::continue_);
     with_recovery([this] { parse_block_item(true); });
   }
 }
@@ -64,9 +72,14 @@ void Parser::parse_block_item(bool allows_declaration) {
   attributes.empty() ? parse_statement() : parse_attributed_statement(attributes);
 }
 
+bool Parser::at_label() {
+  return at(Keyword::case_) || at(Keyword::default_) || (at_name() && peek().is(TokenKind::colon));
+}
+
 bool Parser::parse_label(Attributes attributes) {
+  if (!at_label()) return false;
   FunctionBuilder& function = *context_.function;
-  if (at_name() && peek().is(TokenKind::colon)) {
+  if (at_name()) {
     const Token name = expect_name();
     advance();
     if (at(Keyword::attribute)) attributes = join(context_, attributes, parse_attributes());
@@ -77,7 +90,6 @@ bool Parser::parse_label(Attributes attributes) {
                                                find(attributes, AttributeKind::unused)));
     return true;
   }
-  if (!at(Keyword::case_) && !at(Keyword::default_)) return false;
 
   SwitchBuilder* open_switch = function.jumps().open_switch;
   if (!open_switch) fail(token_.location, not_in_switch, token_.spelling());
@@ -96,6 +108,10 @@ bool Parser::parse_label(Attributes attributes) {
 
 void Parser::parse_attributed_statement(Attributes attributes) {
   attributes = applicable(context_, attributes, subject::statement);
+  if (const Attribute* attribute = find(attributes, AttributeKind::fallthrough)) {
+    if (!at(TokenKind::semicolon) || !context_.function->jumps().open_switch)
+      context_.report(attribute->location, stray_fallthrough);
+  }
   CallRequests requests = context_.call_requests;
   const Attribute* about_calls = nullptr;
   const auto request = [&](bool& flag, AttributeKind kind) {
@@ -220,10 +236,19 @@ void Parser::parse_loop() {
     const ScopedValue is_continue_target(jumps.continue_target, next);
     if (is_for) parse_other_clauses(*loop);
     if (keyword == Keyword::while_) loop->condition = parse_parenthesized(true);
-    loop->body = parse_substatement();
+    next.label->is_target_of_backward_jump = next.label->is_used;
+    {
+      const auto* constant = loop->condition ? loop->condition->as<IntegerConstant>() : nullptr;
+      const ScopedValue may_be_dead(context_.conditional_depth,
+                                    context_.conditional_depth + (constant && !constant->value));
+      loop->body = parse_substatement();
+    }
     if (keyword == Keyword::do_) {
       if (!accept(Keyword::while_)) fail_expected("'while'");
+      const bool is_used_in_body = std::exchange(next.label->is_used, false);
       loop->condition = parse_parenthesized(true);
+      next.label->is_target_of_backward_jump = next.label->is_used;
+      next.label->is_used |= is_used_in_body;
     }
   }
   function.add(loop);

@@ -27,6 +27,7 @@ const Type* Parser::parse_record_specifier(Specifiers& specifiers, Place place) 
   const TagKind kind = at(Keyword::union_) ? TagKind::union_ : TagKind::struct_;
   Location location = advance();
   Attributes attributes = parse_attributes();
+  while (at_attribute()) attributes = join(context_, attributes, parse_attributes());
   Name name;
   if (at_name()) {
     name = token_.name;
@@ -40,11 +41,12 @@ const Type* Parser::parse_record_specifier(Specifiers& specifiers, Place place) 
   auto& record = static_cast<types::RecordType&>(*tag.type);
   specifiers.names_tag = true;
   if (tag.is_new || use != TagUse::reference) {
-    apply_record_attributes(context_, record, with_pushed_attributes({}, subject::record));
+    apply_record_attributes(
+        context_, record,
+        with_pushed_attributes({}, kind == TagKind::union_ ? subject::union_ : subject::struct_));
   }
   if (use != TagUse::definition) {
-    if (!attributes.empty() && !record.is_complete())
-      apply_record_attributes(context_, record, attributes);
+    if (!attributes.empty()) apply_to_mentioned_record(context_, record, attributes);
     return &record;
   }
 

@@ -4,7 +4,7 @@ enum state { idle };
 enum other { busy };
 
 void check(struct task *task, const int *fixed, int x) {
-  __builtin_preserve_field_info(x, 0);          // expected-error {{not a field access}}
+  __builtin_preserve_field_info(x, 0);          // expected-error {{must be a member}}
   __builtin_preserve_field_info(task->pid, x);  // expected-error {{must be a constant from 0 to 5}}
   __builtin_preserve_type_info(*(int *)0, 0);   // expected-error {{needs a typedef, or a named struct}}
   __builtin_preserve_enum_value(*(enum state *)busy, 1);  // expected-error {{must have the form}}

@@ -9,3 +9,12 @@ void check(long number, unsigned char byte, char *text) {
   print("%d %d", 1);     // expected-warning {{more '%' conversions}}
   print("%d", 1, 2);     // expected-warning {{not used by format string}}
 }
+
+void report(const char*, ...) __attribute__((format(printf, 1, 2)));
+void other_formats(char* text) {
+  static const char kept[] = "%d";
+  report(kept, text);  // expected-warning {{format specifies type 'int'}}
+  report("%y", 1);  // expected-warning {{invalid conversion specifier 'y'}}
+  report("100%");  // expected-warning {{incomplete format specifier}}
+  report(text);  // expected-warning {{not a string literal}}
+}

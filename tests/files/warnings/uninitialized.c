@@ -43,3 +43,13 @@ int set_elsewhere(int flag) {
   if (flag) by_branch = 1; else stop();
   return by_call + by_asm + by_branch;
 }
+
+void fill(int*);
+int before_its_address_is_taken(void) {
+  int early, late;
+  const int copy = early;  // expected-warning {{'early' is uninitialized when used here}}
+  fill(&early);
+  fill(&late);
+  int own = own + 1;  // expected-warning {{'own' is uninitialized when used here}}
+  return copy + late + own;
+}
