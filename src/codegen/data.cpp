@@ -123,6 +123,7 @@ void ModuleSymbols::declare(ir::SymbolId id) {
   object::Object& object = streamer_.object();
   object.symbols[symbols_[id]].binding = binding_of(symbol);
   object.symbols[symbols_[id]].visibility = visibility_of(symbol);
+  object.symbols[symbols_[id]].is_listed |= symbol.is_used && !symbol.is_defined;
   if (!symbol.alias_of) object.declarations.push_back(describe(symbol, symbols_[id]));
 }
 

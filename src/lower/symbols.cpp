@@ -113,7 +113,7 @@ ir::Symbol Symbols::describe(const syntax::Declaration& declaration, Name name) 
                     .linkage = linkage_of(declaration),
                     .visibility = static_cast<ir::Visibility>(declaration.visibility),
                     .is_defined = declaration.is_defined,
-                    .is_used = declaration.is_used,
+                    .is_used = declaration.is_used && declaration.is_defined,
                     .section = declaration.rare->section,
                     .location = declaration.location};
   for (const types::DeclTag& tag : declaration.rare->decl_tags) {
