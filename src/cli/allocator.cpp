@@ -43,13 +43,17 @@ Header& header_of(void* block) { return static_cast<Header*>(block)[-1]; }
   mallopt(M_TOP_PAD, 128 * mebibyte);
   mallopt(M_MMAP_THRESHOLD, 32 * mebibyte);
   mallopt(M_TRIM_THRESHOLD, 1024 * mebibyte);
-  void* volatile growth = std::malloc(mebibyte);
-  char* const start = static_cast<char*>(growth);
-  std::free(growth);
+  constexpr std::size_t more_than_at_start = 256 << 10;
+  void* volatile block = std::malloc(more_than_at_start);
+  char* const start = static_cast<char*>(block);
+  std::free(block);
+  if (!start) return;
+  // No huge page can go where malloc has written already.
+  char* huge = start + more_than_at_start + slab_size;
+  huge += -reinterpret_cast<uintptr_t>(huge) & huge_page_mask;
   char* const end = static_cast<char*>(sbrk(0));
-  char* const aligned = start + (-reinterpret_cast<uintptr_t>(start) & huge_page_mask);
-  if (!start || aligned >= end || madvise(aligned, end - aligned, MADV_HUGEPAGE) != 0) return;
-  growth = std::malloc(aligned - start);
+  if (huge < end && madvise(huge, end - huge, MADV_HUGEPAGE) == 0)
+    block = std::malloc(huge - start);
 }
 
 }  // namespace

@@ -1,11 +1,12 @@
 // The lexer's general paths: comments, literals, long operators, line splices and Unicode.
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "lex/lexer.h"
 #include "lex/scan.h"
 #include "support/diagnostics.h"
-#include "support/name_table.h"
+#include "support/padded_text.h"
 #include "support/text.h"
 
 namespace osmia::lex {
@@ -171,8 +172,10 @@ const char* Lexer::skip_comment(const char* slash) {
   if (*next != '*') return slash;
 
   const char* body = next + 1;
-  for (next = find_any<'/'>(body); next < end_; next = find_any<'/'>(next + 1)) {
-    if (*next != '/') continue;
+  const auto find_slash = [this](const char* from) {
+    return static_cast<const char*>(std::memchr(from, '/', end_ - from));
+  };
+  for (next = find_slash(body); next; next = find_slash(next + 1)) {
     const char* before = next - 1;
     while (before > body && *before == '\n') {
       do --before;
@@ -295,7 +298,7 @@ const char* Lexer::scan_word_or_literal(const char* start, TokenKind& kind) cons
 }
 
 Name Lexer::intern_spelling(const char* start, const char* end, TokenKind kind) {
-  if (std::find(start, end, '\\') == end) return names_->intern({start, end});
+  if (std::find(start, end, '\\') == end) return PaddedText(start, end - start).intern(*names_);
   const std::string joined = without_splices(start, end);
   if (kind != TokenKind::identifier) return names_->intern(joined);
   std::string decoded;

@@ -1,5 +1,7 @@
 #include "preprocess/file_finder.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -35,8 +37,13 @@ bool is_absent(std::error_code error) {
 }  // namespace
 
 struct FileFinder::Cache {
-  boost::unordered_flat_map<std::string_view, FoundFile> by_path;  // no file if it is absent
+  // Boost would hash a byte at a time.
+  template <class T>
+  using ByText = boost::unordered_flat_map<std::string_view, T, std::hash<std::string_view>>;
+
+  ByText<FoundFile> by_path;  // no file if it is absent
   boost::unordered_flat_map<FileIdentity, SourceFile*> by_identity;
+  ByText<bool> directories;  // whether each exists
 };
 
 FileFinder::FileFinder(const Context& context)
@@ -74,8 +81,18 @@ FoundFile FileFinder::load(const std::string& path, Location at) {
   }
   if (!options.reads_file_system) return {};
 
+  // Most search directories lack most of linux/, asm/ and their kin altogether.
+  const std::string_view directory = std::string_view(path).substr(0, path.rfind('/') + 1);
+  const auto known = cache_->directories.find(directory);
+  if (known != cache_->directories.end() && !known->second) return {};
   InputFile input(path);
-  if (is_absent(input.error())) return {};
+  if (is_absent(input.error())) {
+    if (known == cache_->directories.end() && !directory.empty()) {
+      const bool exists = access(std::string(directory).c_str(), F_OK) == 0;
+      cache_->directories.emplace(context_.arena.copy_text(directory), exists);
+    }
+    return {};
+  }
   SourceFile* own = nullptr;
   SourceFile*& file =
       finds_resource_ || input.error() ? own : cache_->by_identity[input.identity()];

@@ -5,6 +5,7 @@
 
 #include "lex/lexer.h"
 #include "lex/scan.h"
+#include "support/padded_text.h"
 #include "support/text.h"
 
 namespace osmia::preprocess {
@@ -225,11 +226,12 @@ void MacroTable::undefine(const Token& name) {
 
 void MacroTable::predefine(std::string_view text) {
   predefined_ = text;
-  const std::string_view name = "<built-in>";
+  const std::string_view path = "<built-in>";
   predefined_start_ = context_.sources.begin_segment(
-      {.file = context_.sources.add_file(name, text), .name = name, .is_system = true}, {});
+      {.file = context_.sources.add_file(path, text), .name = path, .is_system = true}, {});
   for_each_predefined_name(text, [&](std::string_view macro) {
-    context_.names.intern(macro)->macro = unread_bit | (macro.data() - text.data());
+    const Name name = PaddedText(macro.data(), macro.size()).intern(context_.names);
+    name->macro = unread_bit | (macro.data() - text.data());
   });
 }
 

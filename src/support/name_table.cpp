@@ -10,7 +10,7 @@
 namespace osmia {
 namespace {
 
-constexpr std::size_t first_capacity = 8192;
+constexpr std::size_t first_capacity = 16384;
 // Generated headers have about one new name in this many bytes.
 constexpr std::size_t bytes_per_name = 48;
 
