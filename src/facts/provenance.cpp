@@ -1,6 +1,9 @@
 #include "facts/provenance.h"
 
 #include "facts/callee.h"
+#include "ir/control_flow.h"
+
+#include <algorithm>
 
 namespace osmia::facts {
 
@@ -60,11 +63,41 @@ Region Provenance::region(ir::Value pointer) const {
       // Only the context has 32-bit fields that hold pointers.
       return origin.size == 4 ? Region::packet : Region::unknown;
     case Op::parameter: {
+      if (value.index() < is_map_parameter_.size() && is_map_parameter_[value]) return Region::map;
       const std::vector<ir::Value>& parameters = function_[ir::Function::entry].parameters;
       const bool is_context = has_context_ && !parameters.empty() && parameters[0] == value;
       return is_context ? Region::context : Region::unknown;
     }
     default: return Region::unknown;
+  }
+}
+
+void Provenance::set_map_pointer(ir::Value parameter) {
+  if (parameter.index() >= is_map_parameter_.size()) is_map_parameter_.resize(2 * parameter.index() + 1);
+  is_map_parameter_[parameter] = true;
+}
+
+bool Provenance::is_map_pointer_or_null(ir::Value value) const {
+  const ir::Instruction& instruction = function_[value];
+  return instruction.op == Op::constant ? instruction.bits() == 0 : region(value) == Region::map;
+}
+
+void Provenance::follow_parameters() {
+  const auto has_pointer = [&](const ir::Block& block) {
+    return std::ranges::any_of(block.parameters, [&](ir::Value value) { return function_[value].type == ir::Type::ptr; });
+  };
+  if (std::none_of(function_.blocks.begin() + 1, function_.blocks.end(), has_pointer)) return;
+  const ir::ControlFlow flow(function_);
+  for (const ir::BlockId block : flow.order().subspan(1)) {
+    const std::vector<ir::Value>& parameters = function_[block].parameters;
+    for (std::size_t index = 0; index < parameters.size(); ++index) {
+      const auto brings_one = [&](ir::EdgeId edge) {
+        return is_map_pointer_or_null(edge_at(function_, edge).arguments[index]);
+      };
+      if (function_[parameters[index]].type == ir::Type::ptr && std::ranges::all_of(flow.predecessors(block), brings_one)) {
+        set_map_pointer(parameters[index]);
+      }
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+
 #include "ir/module.h"
 #include "target/helpers.h"
 
@@ -45,6 +46,11 @@ class Provenance {
   ir::Value root(ir::Value pointer) const;
   Region region(ir::Value pointer) const;
 
+  // Finds the block parameters that only point into maps, in a function that is complete.
+  void follow_parameters();
+  void set_map_pointer(ir::Value parameter) ;
+  bool is_map_pointer_or_null(ir::Value value) const;
+
   // A slot counts as exposed until it is said to be traceable.
   void set_traceable(ir::SlotId slot, bool is_traceable);
   // Whether a pointer of unknown origin may lead to the same memory as this one.
@@ -63,6 +69,7 @@ class Provenance {
   bool has_context_;
   mutable IdVector<ir::Value, ir::Value> roots_;
   IdVector<ir::SlotId, uint8_t> is_traceable_;
+  IdVector<ir::Value, uint8_t> is_map_parameter_;
 };
 
 }  // namespace osmia::facts

@@ -44,11 +44,13 @@ constexpr NamedPass early_passes[] = {
 
 // Passes that every function goes through last, in order.
 constexpr NamedPass final_passes[] = {
+    {"forward-outputs", forward_outputs},
     {"expand", expand},
+    {"scale-counters", [](Context& context, SymbolId id) { scale_counters(context.body(id)); }},
     {"remove-dead-stores",
      [](Context& context, SymbolId id) { remove_dead_stores(context, context.body(id)); }},
     {"sink-stores", [](Context& context, SymbolId id) { sink_stores(context, context.body(id)); }},
-    {"forward-outputs", forward_outputs},
+    
     {"merge-stores", merge_stores},
     {"fold-relocations", fold_relocations, true},
     {"select-bit-tests", [](Context& context, SymbolId id) { select_bit_tests(context.body(id)); }},

@@ -97,6 +97,7 @@ Value Builder::merge_values(BlockId block, std::span<Arrival> arrivals, std::siz
 
   std::optional<Range> known;
   uint64_t bits = 0;
+  bool is_map_pointer = type == Type::ptr;
   for (Arrival& arrival : arrivals) {
     path_.block = arrival.path.block;
     Value value = arrival.values[index];
@@ -105,6 +106,7 @@ Value Builder::merge_values(BlockId block, std::span<Arrival> arrivals, std::siz
     if (type == Type::i32) value = low_half(value);
     known = known ? known->join(range(value)) : range(value);
     bits |= true_bits(value);
+    is_map_pointer = is_map_pointer && provenance_.is_map_pointer_or_null(value);
     const ir::Instruction& root = function_[provenance_.root(value)];
     if (root.op == Op::slot_address) provenance_.set_traceable(root.slot(), false);
     function_[arrival.path.block].successors.back().arguments.push_back(value);
@@ -122,6 +124,7 @@ Value Builder::merge_values(BlockId block, std::span<Arrival> arrivals, std::siz
   }
   const Value parameter = define({.op = Op::parameter, .type = type}, *known, bits);
   function_[block].parameters.push_back(parameter);
+  if (is_map_pointer) provenance_.set_map_pointer(parameter);
   return parameter;
 }
 

@@ -53,6 +53,7 @@ class StoreMerger {
 
 StoreMerger::StoreMerger(const Context& context, ir::Function& function, bool has_context)
     : context_(context), function_(function), provenance_(context.module, function, has_context) {
+  provenance_.follow_parameters();
   if (function.slots.empty()) return;
   const facts::SlotPointers pointers(context.module, function, ir::ControlFlow(function));
   for (const ir::SlotId slot : function.slots.ids()) {

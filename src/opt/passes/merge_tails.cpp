@@ -132,9 +132,14 @@ bool TailMerger::can_inline_as_one(const ir::Instruction& a, const ir::Instructi
       first = function_[first].a;
       second = function_[second].a;
     }
-    return function_[first].op == Op::load && function_[second].op == Op::load &&
-           (is_read_by_helper(first) || is_read_by_helper(second));
-  };
+    if (function_[first].op != Op::load || function_[second].op != Op::load) return false;
+    // The arguments of a tracepoint move between kernels, and keep their kind.
+    const Value base = facts::displacement_of(function_, function_[first].a).base;
+    const bool are_neighbours = function_[first].size == 8 && function_[base].op == Op::parameter &&
+                                base == facts::displacement_of(function_, function_[second].a).base;
+    return are_neighbours || is_read_by_helper(first) || is_read_by_helper(second);
+
+};
   return std::ranges::equal(function_.call(a).arguments, function_.call(b).arguments, agree);
 }
 

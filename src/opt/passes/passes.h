@@ -33,6 +33,9 @@ void merge_calls_to_inline(Context& context, ir::Function& function);
 // Moves the initialization of a variable past the branches that come before its first use.
 void sink_stores(const Context& context, ir::Function& function);
 
+// Has a loop count in bytes, if its counter only picks an element.
+void scale_counters(ir::Function& function);
+
 // Makes a pointer with a constant offset again after a call, instead of keeping it.
 void remake_offsets(ir::Function& function);
 

@@ -1,0 +1,123 @@
+#include <optional>
+#include <algorithm>
+
+#include "ir/loops.h"
+#include "opt/passes/passes.h"
+
+namespace osmia::opt {
+namespace {
+
+using ir::Condition;
+using ir::Op;
+using ir::Value;
+
+// The products of these fit in 31 bits, where every width and signedness agree.
+constexpr uint64_t max_factor = 1 << 14;
+
+// Turns `for (i = 0; i < 8; i++) use(i * 4)` into `for (i = 0; i < 32; i += 4) use(i)`. The register
+// that the exit test bounds is still the one that the address is made from.
+class CounterScaler {
+ public:
+  CounterScaler(ir::Function& function, const ir::ControlFlow& flow)
+      : function_(function), flow_(flow), loops_(function, flow), users_(function.values.size()),
+        replacements_(function.values.size()) {
+    for (const ir::BlockId block : flow.order()) {
+      for (const Value value : function[block].instructions) {
+        for_each_operand(function, function[value], [&](Value operand) { note_use(operand, value); });
+      }
+      for (const ir::Edge& edge : function[block].successors) {
+        for (const Value argument : edge.arguments) note_use(argument, {});
+      }
+    }
+  }
+
+  void run() {
+    bool has_scaled = false;
+    for (const ir::LoopId loop : loops_.ids()) has_scaled |= scale(loop);
+    if (!has_scaled) return;
+    for (const ir::BlockId block : flow_.order()) {
+      for_each_use(function_, block, [&](Value& value) {
+        if (value.index() < replacements_.size() && replacements_[value]) value = replacements_[value];
+      });
+    }
+  }
+
+ private:
+  struct Users {
+    uint32_t count = 0;
+    Value first[3];  // none for an edge
+  };
+
+  void note_use(Value value, Value user) {
+    Users& users = users_[value];
+    if (users.count < std::size(users.first)) users.first[users.count] = user;
+    ++users.count;
+  }
+
+  std::optional<uint64_t> small_constant(Value value) const {
+    const ir::Instruction& constant = function_[value];
+    return constant.op == Op::constant && constant.bits() <= max_factor ? std::optional(constant.bits()) : std::nullopt;
+  }
+
+  // Zero unless the value is the counter times a small constant.
+  uint64_t factor_of(Value value, Value counter) const {
+    if (!value || function_[value].a != counter) return 0;
+    const ir::Instruction& product = function_[value];
+    if (product.op == Op::mul) return small_constant(product.b).value_or(0);
+    const uint64_t count = product.op == Op::shift_left ? small_constant(product.b).value_or(64) : 64;
+    return count < 14 ? uint64_t{1} << count : 0;
+  }
+
+  bool scale(ir::LoopId loop) {
+    const ir::Block& header = function_[loops_[loop].header];
+    const std::span<const ir::EdgeId> edges = flow_.predecessors(loops_[loop].header);
+    const ir::Instruction test = function_[header.terminator()];
+    if (edges.size() != 2 || test.op != Op::branch || !small_constant(test.b)) return false;
+    const bool stays = loops_.contains(loop, header.successors[0].target);
+    const Condition condition = stays ? test.condition : inverse(test.condition);
+    const bool is_upper_limit = condition == Condition::less || condition == Condition::signed_less ||
+                                condition == Condition::less_equal || condition == Condition::signed_less_equal;
+    const auto parameter = std::ranges::find(header.parameters, test.a);
+    if (!is_upper_limit || parameter == header.parameters.end() || function_[test.a].type != ir::Type::i64 ||
+        stays == loops_.contains(loop, header.successors[1].target) || users_[test.a].count != 3) {
+      return false;
+    }
+
+    const std::size_t index = parameter - header.parameters.begin();
+    Value& start = edge_at(function_, edges[0]).arguments[index];
+    const Value next = edge_at(function_, edges[1]).arguments[index];
+    if (!small_constant(start) || function_[next].op != Op::add || function_[next].a != test.a ||
+        !small_constant(function_[next].b) || users_[next].count != 1) {
+      return false;
+    }
+    for (const Value user : users_[test.a].first) {
+      const uint64_t factor = factor_of(user, test.a);
+      if (factor == 0) continue;
+      const auto scaled = [&](Value constant) { return function_.constant(ir::Type::i64, factor * function_[constant].bits()); };
+      const Value step = scaled(function_[next].b);
+      const Value limit = scaled(test.b);
+      start = scaled(start);
+      function_[next].b = step;
+      function_[header.terminator()].b = limit;
+      replacements_[user] = test.a;
+      return true;
+    }
+    return false;
+  }
+
+  ir::Function& function_;
+  const ir::ControlFlow& flow_;
+  const ir::Loops loops_;
+  IdVector<Value, Users> users_;
+  IdVector<Value, Value> replacements_;
+};
+
+}  // namespace
+
+void scale_counters(ir::Function& function) {
+  if (function.blocks.size() < 3) return;
+  const ir::ControlFlow flow(function);
+  if (flow.has_cycles()) CounterScaler(function, flow).run();
+}
+
+}  // namespace osmia::opt
