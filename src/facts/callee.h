@@ -44,4 +44,27 @@ inline ir::Value argument_of(const ir::Function& function, const ir::Instruction
   return exists ? arguments[position].value : ir::Value();
 }
 
+// Whether a pointer may still be used once the call has returned, other than by the caller's copy.
+inline bool may_keep(const ir::Function& function, const ir::Instruction& call,
+                     const ir::Argument& argument) {
+  return !argument.is_borrowed && effects_of(function, call).reach == target::Helper::Reach::anything;
+}
+
+// Tells what a call may write: `anywhere(reach)`, and `through(pointer, size)` for each of its
+// outputs. Without a size, that is anywhere in the object.
+template <class Anywhere, class Through>
+void for_each_write(const ir::Function& function, const ir::Instruction& call, Anywhere anywhere,
+                    Through through) {
+  const target::Helper& effects = effects_of(function, call);
+  const ir::Call& details = function.call(call);
+  if (effects.reach != target::Helper::Reach::nothing && !details.writes_only_arguments) anywhere(effects.reach);
+  if (const ir::Value output = argument_of(function, call, effects.output)) {
+    through(output, argument_of(function, call, effects.output_size));
+  }
+  if (calls_helper(function, call)) return;
+  for (const ir::Argument& argument : details.arguments) {
+    if (!argument.is_only_read) through(argument.value, ir::Value());
+  }
+}
+
 }  // namespace osmia::facts

@@ -89,9 +89,12 @@ void SlotPointers::expose_uses(const ir::Function& function, const ir::Instructi
       if (instruction.type == ir::Type::i32) expose(instruction.a, Exposure::obscured);
       return;
     case Op::call:
-      if (effects_of(function, instruction).reach != target::Helper::Reach::anything) return;
-      break;
-    default: break;
+      for (const ir::Argument& argument : function.call(instruction).arguments) {
+        if (may_keep(function, instruction, argument)) expose(argument.value, Exposure::escaped);
+      }
+      return;
+
+default: break;
   }
   if (instruction.op == Op::store || is_atomic(instruction.op)) {
     expose(instruction.b, Exposure::escaped);
@@ -109,6 +112,11 @@ IdVector<ir::SlotId, uint8_t> find_read_slots(const ir::Function& function,
   for (const ir::Block& block : function.blocks) {
     for (const ir::Value value : block.instructions) {
       const ir::Instruction& access = function[value];
+      if (access.op == Op::call && !calls_helper(function, access)) {
+        for_each_operand(function, access, [&](ir::Value operand) {
+          if (const ir::SlotId slot = pointers.group_of(operand)) is_read[slot] = true;
+        });
+      }
       if (access.op != Op::load && access.op != Op::copy && !is_atomic(access.op)) continue;
       const ir::SlotId slot = pointers.group_of(access.op == Op::copy ? access.b : access.a);
       if (slot) is_read[slot] = true;

@@ -53,6 +53,9 @@ struct Slot {
 struct Argument {
   Value value;
   Type type = Type::i64;
+  // What is known of a function: it neither keeps nor returns this pointer; nor writes through it.
+  bool is_borrowed = false;
+  bool is_only_read = false;
 };
 
 struct Call {
@@ -62,6 +65,8 @@ struct Call {
   // What an attribute on the statement asks. It overrules the callee's.
   bool is_noinline = false;
   bool is_always_inline = false;
+  // What is known of a function: it writes to nothing but what its arguments point into.
+  bool writes_only_arguments = false;
 };
 
 // The body of a function, in SSA form with block parameters. The first block is the entry, and no

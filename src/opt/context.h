@@ -5,6 +5,7 @@
 
 #include "ir/relocation_table.h"
 #include "opt/optimize.h"
+#include "opt/calls/borrowing.h"
 
 namespace osmia::opt {
 
@@ -18,6 +19,8 @@ struct Summary {
   std::atomic<bool> is_probed = false;
   // A function whose address is used other than to call it.
   bool is_address_taken = false;
+  // It, or a function that it names, has a call that is marked nomerge.
+  bool has_distinct_calls = false;
   uint32_t call_sites = 0;
   // Greater than that of every function that it could come to inline.
   uint32_t height = 0;
@@ -30,9 +33,11 @@ struct Summary {
 
   // From its own calls, before they are inlined.
   bool takes_lock = false;
-  uint32_t stack_below = 0;  // roughly, the bytes of the deepest chain of calls that will stay
+  // Roughly, the bytes of its deepest chain of calls: of those likely to stay, and sure to.
+  uint32_t stack_below = 0;
+  uint32_t least_stack_below = 0;
 
-  // The rest is set once a function has been simplified, which makes it fit to be inlined.
+// The rest is set once a function has been simplified, which makes it fit to be inlined.
   bool is_simplified = false;
   bool calls_itself = false;
   uint16_t inlined_depth = 0;            // of the longest chain of calls that was inlined into it
@@ -42,6 +47,7 @@ struct Summary {
   uint32_t chain_size = 0;               // with the frames of its deepest chain of calls
   uint32_t chain_depth = 0;
   bool makes_tail_call = false;
+  Borrowing borrowing;
   // Why it cannot stand as a function of its own, if it cannot.
   std::string_view needs_caller;
 };

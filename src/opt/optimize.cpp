@@ -34,6 +34,8 @@ constexpr NamedPass early_passes[] = {
      [](Context& context, SymbolId id) { promote_slots(context, context.body(id)); }},
     {"merge-calls",
      [](Context& context, SymbolId id) { merge_calls_to_inline(context, context.body(id)); }},
+    {"split-choices", [](Context& context, SymbolId id) { split_choices(context, id); }},
+    {"index-pointers", [](Context& context, SymbolId id) { index_pointers(context, id); }},
     {"simplify",
      [](Context& context, SymbolId id) {
        survey_calls(context, id);
@@ -45,8 +47,10 @@ constexpr NamedPass early_passes[] = {
 // Passes that every function goes through last, in order.
 constexpr NamedPass final_passes[] = {
     {"forward-outputs", forward_outputs},
+    {"forward-literals", [](Context& context, SymbolId id) { forward_literals(context.body(id)); }},
+    {"flatten-choices", [](Context& context, SymbolId id) { flatten_choices(context, context.body(id)); }},
     {"expand", expand},
-    {"scale-counters", [](Context& context, SymbolId id) { scale_counters(context.body(id)); }},
+    {"shape-counters", [](Context& context, SymbolId id) { shape_counters(context.body(id)); }},
     {"remove-dead-stores",
      [](Context& context, SymbolId id) { remove_dead_stores(context, context.body(id)); }},
     {"sink-stores", [](Context& context, SymbolId id) { sink_stores(context, context.body(id)); }},
@@ -85,6 +89,8 @@ class Steps {
   void after(std::string_view pass, SymbolId function);
 
  private:
+  bool settle_pointers(SymbolId function);
+
   Context& context_;
   std::string* printed_;
 };
@@ -103,10 +109,23 @@ bool Steps::settle(SymbolId function, bool settles_constants) {
   for (unsigned round = 1;; ++round) {
     const Rebuilt result = simplify(context_, function, settles_constants);
     after("simplify", function);
-    const bool promoted = round != max_rounds && promote_slots(context_, context_.body(function));
+    if (round == max_rounds) return result.has_open_constants;
+    const bool promoted = promote_slots(context_, context_.body(function));
     if (promoted) after("promote-slots", function);
-    if (round == max_rounds || (!promoted && !result.reshaped)) return result.has_open_constants;
+    if (promoted || result.reshaped) continue;
+    if (!result.has_open_pointers || !settle_pointers(function)) return result.has_open_constants;
   }
+}
+
+bool Steps::settle_pointers(SymbolId function) {
+  if (split_choices(context_, function)) {
+    after("split-choices", function);
+  } else if (index_pointers(context_, function)) {
+    after("index-pointers", function);
+  } else {
+    return false;
+  }
+  return true;
 }
 
 void Steps::run(std::span<const NamedPass> passes, SymbolId function) {
@@ -193,6 +212,7 @@ void Pipeline::inline_calls() {
   const auto is_lower = [&](SymbolId a, SymbolId b) {
     return context_.summaries[a].height < context_.summaries[b].height;
   };
+  find_distinct_calls(context_, functions);
   in_parallel(functions, [](Steps& steps, SymbolId function) { steps.prepare(function); });
   survey_callers(context_, functions);
   std::stable_sort(functions.begin(), functions.end(), is_lower);
@@ -260,6 +280,7 @@ void run_pass(std::string_view name, ir::Module& module, const Environment& envi
   const std::vector<SymbolId> functions = find_live_functions(context);
   // Every other pass needs this of its input.
   for (const SymbolId function : functions) make_reducible(context.body(function));
+  find_distinct_calls(context, functions);
   survey_callers(context, functions);
   ArgumentPromotion promotion(context, functions);
   for (const SymbolId function : functions) {

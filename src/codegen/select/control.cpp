@@ -73,6 +73,14 @@ void Selector::select_jump(const ir::Edge& edge) {
   for (const ir::Value argument : edge.arguments) add_operand({temp_of(argument)});
 }
 
+// An integer may hold a pointer, whose test for null must stay one for equality.
+bool Selector::is_number(const ir::Instruction& branch, ir::Value operand) const {
+  if (branch.type != ir::Type::i64) return branch.type == ir::Type::i32;
+  const ir::Instruction& origin = function_[operand];
+  const bool is_computed = origin.op >= Op::mul && origin.op <= Op::byte_swap;
+  return is_computed || origin.type == ir::Type::i32 || range_uses_.is_limited(operand);
+}
+
 void Selector::select_branch(const ir::Instruction& branch) {
   VirtualBlock& block = *block_;
   block.ending = Ending::branch;
@@ -85,6 +93,11 @@ void Selector::select_branch(const ir::Instruction& branch) {
   if (number_of(left)) {
     std::swap(left, right);
     condition = mirrored(condition);
+  }
+  // Linux 6.1 takes a lower bound from `x > 0`, and none from `x != 0`.
+  if (condition <= ir::Condition::not_equal && number_of(right) == 0 && is_number(branch, left) &&
+      range_uses_.is_needed_after(left, block.source)) {
+    condition = condition == ir::Condition::equal ? ir::Condition::less_equal : ir::Condition::greater;
   }
   if (!has_jump_for(condition, target_)) {
     condition = inverse(condition);

@@ -10,7 +10,8 @@ RangeUses::RangeUses(const Analyzed& analyzed)
     : function_(analyzed.body),
       loops_(analyzed.loops),
       pointers_(analyzed.pointers),
-      last_use_(function_.values.size()) {
+      last_use_(function_.values.size()),
+      is_limited_(function_.values.size()) {
   const ir::Function& function = function_;
   struct Definition {
     ir::BlockId block;
@@ -23,6 +24,10 @@ RangeUses::RangeUses(const Analyzed& analyzed)
     for (const ir::Value value : function[block].instructions) {
       definitions[value].block = block;
       const ir::Instruction& instruction = function[value];
+      if (instruction.op == Op::branch && instruction.condition > ir::Condition::not_equal &&
+          function[instruction.b].op == Op::constant) {
+        is_limited_[instruction.a] = true;
+      }
       if (needs_operands(instruction, block)) {
         for_each_operand(function, instruction, [&](ir::Value in) { mark(in, time_in(block)); });
       } else if (instruction.op >= Op::load && instruction.op <= Op::atomic_compare_exchange) {

@@ -13,6 +13,8 @@ class RangeUses {
  public:
   explicit RangeUses(const Analyzed& analyzed);
 
+  // Whether it is held against a constant limit, which a pointer never is.
+  bool is_limited(ir::Value value) const { return is_limited_[value]; }
   bool is_needed(ir::Value value) const { return last_use_[value] != 0; }
   bool is_needed_after(ir::Value value, ir::BlockId block) const {
     return last_use_[value] > time_in(block);
@@ -27,6 +29,7 @@ class RangeUses {
   const ir::Loops& loops_;
   const facts::SlotPointers& pointers_;
   IdVector<ir::Value, uint32_t> last_use_;  // zero for none
+  IdVector<ir::Value, bool> is_limited_;
   std::vector<ir::Value> pending_;
 };
 

@@ -56,6 +56,7 @@ class Selector {
   void select_block(BlockId id);
   void receive_arguments();
   void select_jump(const ir::Edge& edge);
+  bool is_number(const ir::Instruction& branch, ir::Value operand) const;
   void select_branch(const ir::Instruction& branch);
   void note_equality(const ir::Instruction& branch);
   void select_exit(const ir::Instruction& instruction);

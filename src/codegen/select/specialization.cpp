@@ -63,12 +63,12 @@ uint64_t Specializations::of_call(ir::Value value) const {
   const target::Helper& helper = facts::effects_of(function_, call);
   uint64_t all = 0;
   int position = 0;
-  for (const auto& [argument, type] : function_.call(call).arguments) {
+  for (const ir::Argument& argument : function_.call(call).arguments) {
+    const ir::Instruction& passed = function_[argument.value];
     // The probe reads take their source as a mere number.
     const bool is_source = helper.output == 0 && position++ == 2;
-    const bool matters = is_floating(function_[argument].op) || type == ir::Type::ptr ||
-                         function_[argument].type == ir::Type::ptr;
-    all = hash(all, matters && !is_source ? kind_of(argument) : 0);
+    const bool matters = is_floating(passed.op) || argument.type == ir::Type::ptr || passed.type == ir::Type::ptr;
+    all = hash(all, matters && !is_source ? kind_of(argument.value) : 0);
   }
   return all;
 }

@@ -3,6 +3,8 @@
 #include "opt/build/rewrites.h"
 #include "support/fatal.h"
 
+#include <ranges>
+
 namespace osmia::opt {
 
 using ir::Op;
@@ -115,6 +117,26 @@ Value Builder::find_pinned(const ir::Instruction& instruction) const {
   const bool is_usable = known != numbered_.end() && knowledge_.is_pinned(known->second.value) &&
                          dominators_.dominates(known->second.block, path_.block);
   return is_usable ? known->second.value : Value();
+}
+
+void Builder::note_checked_pointer(Value value) {
+  value = facts::displacement_of(function_, value).base;
+  if (function_[value].op != Op::add) return;
+  if (const auto form = linear_form(*this, value)) checked_pointers_.push_back({value, path_.block, *form});
+}
+
+Value Builder::from_checked_pointer(Value pointer, Value index) {
+  constexpr std::size_t max_searched = 16;
+  const auto form = checked_pointers_.empty() ? std::nullopt : linear_form(*this, pointer, index);
+  if (!form) return {};
+  const auto recent = std::span(checked_pointers_).last(std::min(checked_pointers_.size(), max_searched));
+  for (const CheckedPointer& checked : std::views::reverse(recent)) {
+    if (checked.form.base == form->base && checked.form.terms == form->terms &&
+        dominators_.dominates(checked.block, path_.block)) {
+      return binary(Op::add, Type::ptr, checked.value, form->constant - checked.form.constant);
+    }
+  }
+  return {};
 }
 
 // Whether an operand has been checked since, so that the verifier would know more of a new copy.

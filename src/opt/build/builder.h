@@ -9,6 +9,7 @@
 #include "facts/provenance.h"
 #include "ir/dominators.h"
 #include "opt/context.h"
+#include "opt/build/linear_form.h"
 
 namespace osmia::opt {
 
@@ -109,11 +110,17 @@ class Builder {
   bool hides_bound(ir::Value value) const;
   // The same instruction, if a checked pointer was made from it.
   ir::Value find_pinned(const ir::Instruction& instruction) const;
+  // `pointer + index`, made from a pointer with the same variable part that has been checked; or none.
+  ir::Value from_checked_pointer(ir::Value pointer, ir::Value index);
   const facts::Knowledge& knowledge() const { return knowledge_; }
 
   // Control flow (builder_flow.cpp).
 
   bool is_open() const { return static_cast<bool>(path_.block); }
+  // Whether the value is a parameter of a block other than the entry.
+  bool is_joined(ir::Value value) const {
+    return function_[value].op == ir::Op::parameter && value.index() >= function_[ir::Function::entry].parameters.size();
+  }
   bool is_in_this_block(ir::Value value) const {
     const std::vector<ir::Value>& instructions = function_[path_.block].instructions;
     return !instructions.empty() && instructions.front() <= value;
@@ -180,6 +187,13 @@ class Builder {
     ir::BlockId block;
   };
 
+  struct CheckedPointer {
+    ir::Value value;
+    ir::BlockId block;
+    LinearForm form;
+  };
+
+  void note_checked_pointer(ir::Value value);
   static Key key_of(const ir::Instruction& instruction);
   ir::Value define(const ir::Instruction& instruction, const Range& range, uint64_t true_bits);
   ir::Value add_floating(const ir::Instruction& instruction);
@@ -206,6 +220,7 @@ class Builder {
   facts::Knowledge knowledge_;
   facts::Provenance provenance_;
   boost::unordered_flat_map<Key, Numbered, KeyHash> numbered_;
+  std::vector<CheckedPointer> checked_pointers_;
   Path path_;
   Location location_;
   bool is_unobserved_ = false;

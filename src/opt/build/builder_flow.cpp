@@ -48,6 +48,10 @@ std::vector<Path> Builder::fork(std::size_t count) {
 std::pair<Path, Path> Builder::fork(const Comparison& comparison) {
   const auto& [condition, type, a, b] = comparison;
   append({.op = Op::branch, .type = type, .condition = condition, .a = a, .b = b});
+  if (type == Type::ptr && condition > ir::Condition::not_equal) {
+    note_checked_pointer(a);
+    note_checked_pointer(b);
+  }
   std::vector<Path> paths = fork(2);
   knowledge_.learn(paths[0].block, comparison);
   knowledge_.learn(paths[1].block, {inverse(condition), type, a, b});

@@ -202,12 +202,10 @@ Extent Builder::extent_from(Value pointer, Value size) const {
 }
 
 void Builder::forget_call_effects(const ir::Instruction& call) {
-  const target::Helper& effects = facts::effects_of(function_, call);
   forget_unchecked();
-  forget(effects.reach);
-  if (const Value output = facts::argument_of(function_, call, effects.output)) {
-    forget(extent_from(output, facts::argument_of(function_, call, effects.output_size)));
-  }
+  facts::for_each_write(
+      function_, call, [&](Reach reach) { forget(reach); },
+      [&](Value pointer, Value size) { forget(size ? extent_from(pointer, size) : Extent{pointer}); });
 }
 
 Value Builder::append_effect(ir::Instruction instruction) {

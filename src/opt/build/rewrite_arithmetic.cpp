@@ -16,14 +16,14 @@ struct Index {
 };
 
 // Takes the constant out of `(x + c)` or `(x + c) << k`, where the verifier has bounds for x.
-std::optional<Index> split_index(Builder& builder, Value value, bool ignores_checks) {
+std::optional<Index> split_index(Builder& builder, Value value) {
   const ir::Instruction outer = builder[value];
   const bool is_scaled = (outer.op == Op::shift_left || outer.op == Op::mul) &&
                          builder.constant_of(outer.b) &&
-                         (ignores_checks || builder.can_bypass(value));
+                         builder.can_bypass(value);
   const Value inner_value = is_scaled ? outer.a : value;
   const ir::Instruction inner = builder[inner_value];
-  if (inner.op != Op::add || !(ignores_checks || builder.can_bypass(inner_value))) {
+  if (inner.op != Op::add || !builder.can_bypass(inner_value)) {
     return std::nullopt;
   }
   const uint64_t offset = builder.constant_of(inner.b).value_or(0);
@@ -43,22 +43,15 @@ std::optional<Index> split_index(Builder& builder, Value value, bool ignores_che
 // Constants are added to a pointer last. They then end up in the access, and pointers that differ
 // by a constant come from one sum, whose checked range they share.
 Value rewrite_pointer_sum(Builder& builder, const ir::Instruction& instruction) {
+  if (const Value checked = builder.from_checked_pointer(instruction.a, instruction.b)) return checked;
   const auto sum = [&](Value a, Value b) { return builder.binary(Op::add, Type::ptr, a, b); };
   const auto [base, offset] = facts::displacement_of(builder.function(), instruction.a);
   // A negative index may be in bounds only together with the constant.
   if (offset > 0 && builder.range(instruction.b).is_nonnegative(Type::i64)) {
     return sum(sum(base, instruction.b), builder.constant(offset));
   }
-  if (const auto index = split_index(builder, instruction.b, false)) {
+  if (const auto index = split_index(builder, instruction.b)) {
     return sum(sum(instruction.a, index->operand), builder.constant(index->offset));
-  }
-  if (builder.knowledge().is_pinned(instruction.a)) {
-    // The index may have been split before it was checked.
-    if (const auto index = split_index(builder, instruction.b, true)) {
-      const Value earlier = builder.find_pinned(
-          {.op = Op::add, .type = Type::ptr, .a = instruction.a, .b = index->operand});
-      if (earlier) return sum(earlier, builder.constant(index->offset));
-    }
   }
   return {};
 }

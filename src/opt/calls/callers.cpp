@@ -42,6 +42,16 @@ uint32_t estimate_frame(const ir::Function& function) {
   return std::min<uint64_t>(deepest, max_counted);
 }
 
+void find_distinct_calls(Context& context, std::span<const ir::SymbolId> functions) {
+  for (const ir::SymbolId id : functions) {
+    const auto is_marked = [&](const ir::Instruction& instruction) {
+      return instruction.flags.no_merge || (instruction.op == ir::Op::symbol_address &&
+                                            context.summaries[instruction.symbol()].has_distinct_calls);
+    };
+    context.summaries[id].has_distinct_calls = std::ranges::any_of(context.body(id).values, is_marked);
+  }
+}
+
 void survey_callers(Context& context, std::span<const ir::SymbolId> functions) {
   IdVector<ir::SymbolId, uint32_t> positions(context.module.symbols.size());
   for (std::size_t position = 0; position < functions.size(); ++position) {

@@ -87,19 +87,21 @@ uint32_t cost_of_call(const Builder& builder, const ir::Call& call) {
 // The verdict of the stack, which a whole chain of calls shares, if it has one.
 std::optional<Verdict> judge_stack(const Context& context, const Summary& caller,
                                    const Summary& callee) {
-  const auto chain = [&](uint32_t frame, uint32_t below) {
-    return caller.stack_above + frame_on_stack(frame) + std::max(below, caller.stack_below);
+  const auto chains = [&](uint32_t other_calls) {
+    const auto chain = [&](uint32_t frame, uint32_t below) {
+      return caller.stack_above + frame_on_stack(frame) + std::max(below, other_calls);
+    };
+    return std::pair(chain(caller.frame_size, callee.chain_size),
+                     chain(caller.frame_size + callee.frame_size, callee.chain_size - frame_on_stack(callee.frame_size)));
   };
-  const uint64_t with_call = chain(caller.frame_size, callee.chain_size);
-  const uint64_t with_copy = chain(caller.frame_size + callee.frame_size,
-                                   callee.chain_size - frame_on_stack(callee.frame_size));
   const uint32_t limit = context.target.stack_limit;
-  if (with_copy > limit && with_call <= limit) {
+
+if (const auto [with_call, with_copy] = chains(caller.stack_below); with_copy > limit && with_call <= limit) {
     return Verdict{false,
                    "its variables would leave too little stack for the caller's other calls"};
   }
   // In one frame, variables that are not in use at once share their bytes.
-  if (with_call > limit && with_copy <= with_call && callee.size <= max_shared_growth) {
+  if (const auto [with_call, with_copy] = chains(caller.least_stack_below); with_call > limit && with_copy <= with_call && callee.size <= max_shared_growth) {
     return Verdict{true, "two frames might not fit on the stack"};
   }
   return std::nullopt;
@@ -175,6 +177,11 @@ Verdict judge(const Builder& builder, const CallSite& site) {
 
 }  // namespace
 
+bool may_look_into(const Context& context, ir::SymbolId caller, ir::SymbolId callee) {
+  const Summary& summary = context.summaries[callee];
+  return summary.height < context.summaries[caller].height && summary.source;
+}
+
 bool should_inline(Builder& builder, const CallSite& site) {
   Context& context = builder.context();
   const ir::Symbol& callee = context.module[site.callee];
@@ -195,12 +202,12 @@ bool should_inline(Builder& builder, const CallSite& site) {
   return true;
 }
 
-uint32_t inlined_size(const Context& context, const ir::Function& function,
+uint32_t inlined_size(const Context& context, ir::SymbolId caller, const ir::Function& function,
                       const ir::Instruction& instruction) {
   if (instruction.op != Op::call) return 0;
   const ir::SymbolId callee = facts::callee_of(function, instruction);
   const bool is_inlined =
-      callee && context.summaries[callee].source && is_likely_inlined(context, callee);
+      callee && may_look_into(context, caller, callee) && is_likely_inlined(context, callee);
   return is_inlined ? context.summaries[callee].size : 0;
 }
 
@@ -213,12 +220,15 @@ void survey_calls(Context& context, ir::SymbolId id) {
   }
   facts::for_each_callee(function, [&](ir::SymbolId callee) {
     const Summary& inner = context.summaries[callee];
-    if (!inner.source) return;
+    if (!may_look_into(context, id, callee)) return;
     const bool stays = !is_likely_inlined(context, callee);
     summary.takes_lock |= inner.takes_lock && !stays;
-    summary.stack_below = std::max(
-        summary.stack_below, inner.chain_size - (stays ? 0 : frame_on_stack(inner.frame_size)));
-  });
+    const uint32_t if_inlined = inner.chain_size - frame_on_stack(inner.frame_size);
+    const bool must_stay = context.module[callee].function.inlining == Inlining::never;
+    summary.stack_below = std::max(summary.stack_below, stays ? inner.chain_size : if_inlined);
+    summary.least_stack_below = std::max(summary.least_stack_below, must_stay ? inner.chain_size : if_inlined);
+
+});
 }
 
 void summarize(Context& context, ir::SymbolId id) {
@@ -231,6 +241,11 @@ void summarize(Context& context, ir::SymbolId id) {
 
   summary.source = std::make_shared<Source>(context.module, function);
   summary.size = 0;
+  if (symbol.linkage != ir::Linkage::weak && !symbol.function.is_naked && symbol.function.inlining != Inlining::always) {
+    summary.borrowing = find_borrowing(function, summary.source->flow);
+    // Another program may replace a global function, but the verifier lets that keep no pointer.
+    if (symbol.linkage != ir::Linkage::internal) summary.borrowing = {summary.borrowing.borrowed};
+  }
   uint32_t deepest_chain = 0;
   for (const ir::Block& block : function.blocks) {
     for (const Value value : block.instructions) {

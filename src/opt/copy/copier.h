@@ -22,6 +22,8 @@ struct Round {
   bool reshaped = false;
   // It left a question about a constant open.
   bool has_open_constants = false;
+  // It used a pointer that was chosen at a join, or compared two pointers.
+  bool has_open_pointers = false;
 };
 
 // Copies a function through the builder, which simplifies it. Only blocks that a path reaches are
@@ -71,7 +73,7 @@ class Copier {
 
   // Threading (copier_threading.cpp).
   void copy_block(ir::BlockId block);
-  bool calls_differ(ir::BlockId block, std::span<const Entry> entries);
+  
   bool repeats_test(ir::BlockId block, Entry& entry);
   Way foresee(ir::BlockId block, const Entry& entry);
   ir::Value copy_on(const Entry& entry, ir::BlockId block, ir::Value value);

@@ -57,6 +57,9 @@ Value Copier::copy_instruction(Value value) {
   }
   if (is_pure(instruction.op)) return copy_pure(value, instruction);
 
+  if (instruction.op == Op::load || instruction.op == Op::store) {
+    round_.has_open_pointers |= builder_.is_joined(builder_.provenance().root(instruction.a));
+  }
   const bool expands = round_.uses != nullptr;
   switch (instruction.op) {
     case Op::load: return copy_load(instruction);
@@ -140,6 +143,10 @@ Value Copier::copy_call(ir::Instruction instruction) {
 
     const CallSite site{round_, callee, call, instruction, depth_};
     if (should_inline(builder_, site)) return inline_call(callee, call, original);
+    const Summary& summary = builder_.context().summaries[callee];
+    if (may_look_into(builder_.context(), round_.function, callee)) summary.borrowing.annotate(call);
+  } else if (address.op == Op::parameter) {
+    round_.has_open_pointers = true;
   }
 
   instruction.index = builder_.function().calls.size();

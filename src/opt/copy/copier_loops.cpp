@@ -118,14 +118,13 @@ void Copier::forget_loop_writes(LoopId loop) {
         builder_.forget(Reach::anything);
       }
       if (op == Op::call) {
-        const target::Helper& effects = facts::effects_of(function_, instruction);
         builder_.forget_unchecked();
-        builder_.forget(effects.reach);
-        if (const Value output = facts::argument_of(function_, instruction, effects.output)) {
-          forget_through(loop, output);
-        }
+        facts::for_each_write(
+            function_, instruction, [&](Reach reach) { builder_.forget(reach); },
+            [&](Value pointer, Value) { forget_through(loop, pointer); });
       }
-    }
+
+}
     if (!builder_.remembers_memory()) return;
   }
 }

@@ -49,19 +49,7 @@ Value Copier::copy_on(const Entry& entry, BlockId block, Value value) {
   return copy_of(value);
 }
 
-// Whether the block has an indirect call, which each entry by itself would make a direct one.
-bool Copier::calls_differ(BlockId block, std::span<const Entry> entries) {
-  for (const Value value : function_[block].instructions) {
-    const ir::Instruction& call = function_[value];
-    if (call.op != Op::call || function_[call.a].op != Op::parameter) continue;
-    const auto names_callee = [&](const Entry& entry) {
-      const Value callee = copy_on(entry, block, call.a);
-      return is_floating(builder_[callee].op);
-    };
-    if (std::any_of(entries.begin(), entries.end(), names_callee)) return true;
-  }
-  return false;
-}
+
 
 Copier::Way Copier::foresee(BlockId block, const Entry& entry) {
   const ir::Instruction& branch = function_[function_[block].terminator()];
@@ -159,7 +147,7 @@ void Copier::copy_block(BlockId block) {
   const bool is_passage = cost && terminator == Op::jump &&
                           function_[block].instructions.size() == 1 &&
                           entries.size() <= max_forwarded_entries;
-  if (is_passage || (entries.size() > 1 && calls_differ(block, entries))) {
+  if (is_passage) {
     for (Entry& entry : entries) {
       enter(block, {&entry, 1});
       copy_body(block, Way::unknown, true);

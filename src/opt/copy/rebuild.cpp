@@ -25,7 +25,7 @@ void rebuild(Context& context, const Source& source, Round& round) {
 Rebuilt simplify(Context& context, ir::SymbolId function, bool settles_constants) {
   Round round{function, settles_constants};
   rebuild(context, Source(context.module, context.body(function)), round);
-  return {round.reshaped, round.has_open_constants};
+  return {round.reshaped, round.has_open_constants, round.has_open_pointers};
 }
 
 void expand(Context& context, ir::SymbolId function) {

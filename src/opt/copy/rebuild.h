@@ -9,6 +9,8 @@ struct Rebuilt {
   bool reshaped = false;
   // It left a __builtin_constant_p open.
   bool has_open_constants = false;
+  // It used a pointer that was chosen at a join, or compared two pointers.
+  bool has_open_pointers = false;
 };
 
 // Replaces a function by a simpler copy. With `settles_constants`, what is not known to be constant

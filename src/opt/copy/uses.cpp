@@ -30,6 +30,11 @@ bool Uses::is_needless(Value value) const {
          passes_through(source_.function, source_.function[value], demanded_[value]);
 }
 
+void Uses::mark_needed(Value value) {
+  mark(value, observed);
+  mark(value, bounds);
+}
+
 void Uses::mark(Value value, Flag flag) {
   if (!value || (flags_[value] & flag)) return;
   flags_[value] |= flag;
@@ -39,7 +44,7 @@ void Uses::mark(Value value, Flag flag) {
 void Uses::mark_operands(ir::BlockId block, const ir::Instruction& instruction) {
   const ir::Function& function = source_.function;
   const auto mark_both = [&](Value value) {
-    mark(value, observed);
+    mark_needed(value);
     mark(value, guards);
   };
   if (instruction.op == Op::branch || instruction.op == Op::compare) {
@@ -51,12 +56,12 @@ void Uses::mark_operands(ir::BlockId block, const ir::Instruction& instruction) 
       mark(side, guards);
     }
   } else if (instruction.op == Op::store) {
-    mark(instruction.a, observed);
+    mark_needed(instruction.a);
     const ir::SlotId slot = source_.pointers.group_of(instruction.a);
     if (slot && !is_read_back_[slot]) return;
     // What is stored through a parameter may be on the caller's stack.
     const bool may_be_stack = slot || function[instruction.a].op == Op::parameter;
-    if (may_be_stack && instruction.size >= 4) mark(instruction.b, observed);
+    if (may_be_stack && instruction.size >= 4) mark_needed(instruction.b);
     if (slot) mark(instruction.b, guards);
 
   } else if (!is_pure(instruction.op)) {

@@ -84,7 +84,9 @@ void DeadStores::add_call_events(uint32_t position, const ir::Instruction& call)
   const std::vector<ir::Argument>& arguments = function_.call(call).arguments;
   for (int index = 0; index < static_cast<int>(arguments.size()); ++index) {
     if (fills && index == effects.output) continue;
-    add_event(arguments[index].value, {position, {}, Effect::reads, 0, facts::Extent::far});
+    // A function may go from a member back to its record.
+    const int64_t begin = facts::calls_helper(function_, call) ? 0 : -facts::Extent::far;
+    add_event(arguments[index].value, {position, {}, Effect::reads, begin, facts::Extent::far});
   }
   if (fills) {
     const auto length = static_cast<uint32_t>(function_[size].bits());

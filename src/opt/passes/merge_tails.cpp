@@ -120,7 +120,7 @@ bool TailMerger::is_read_by_helper(Value value) const {
 bool TailMerger::can_inline_as_one(const ir::Instruction& a, const ir::Instruction& b) const {
   const ir::SymbolId callee = facts::callee_of(function_, a);
   if (!callee || context_.module[callee].function.inlining != ir::Inlining::always ||
-      a.flags.no_merge || b.flags.no_merge) {
+      context_.summaries[callee].has_distinct_calls || a.flags.no_merge || b.flags.no_merge) {
     return false;
   }
   const auto agree = [&](const ir::Argument& one, const ir::Argument& other) {

@@ -12,6 +12,18 @@ void make_reducible(ir::Function& function);
 // upper half of a 32-bit load, which saves an extension for each.
 bool promote_slots(const Context& context, ir::Function& function, bool is_lowered = false);
 
+// Makes a call or an access once for each function or context field that its pointer may name.
+bool split_choices(Context& context, ir::SymbolId function);
+
+// Follows a pointer by its offset, where the verifier or a table of addresses needs that.
+bool index_pointers(Context& context, ir::SymbolId function);
+
+// Builds a large compound literal in the place that it is assigned to.
+void forward_literals( ir::Function& function);
+
+// Turns choices that would multiply the verifier's paths into arithmetic.
+void flatten_choices(const Context& context, ir::Function& function);
+
 // Removes dead values, needless parameters, and empty or unreachable blocks.
 void clean(ir::Function& function);
 
@@ -30,11 +42,11 @@ void merge_tails(Context& context, ir::Function& function);
 // The same for calls that are about to be inlined, if the callee can lose nothing by it.
 void merge_calls_to_inline(Context& context, ir::Function& function);
 
-// Moves the initialization of a variable past the branches that come before its first use.
+// Moves the initialization of a variable down to its first use.
 void sink_stores(const Context& context, ir::Function& function);
 
-// Has a loop count in bytes, if its counter only picks an element.
-void scale_counters(ir::Function& function);
+// Gives a loop an ordered exit test, and has it count in bytes if it only picks an element.
+void shape_counters(ir::Function& function);
 
 // Makes a pointer with a constant offset again after a call, instead of keeping it.
 void remake_offsets(ir::Function& function);

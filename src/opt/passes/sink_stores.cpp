@@ -3,6 +3,8 @@
 #include "ir/loops.h"
 #include "opt/passes/passes.h"
 
+#include <algorithm>
+
 namespace osmia::opt {
 namespace {
 
@@ -10,71 +12,97 @@ using ir::BlockId;
 using ir::Op;
 using ir::Value;
 
-struct Accesses {
-  BlockId first;
-  BlockId above_rest;  // the deepest block that dominates those in other blocks
-  bool first_only_initializes = true;
-};
+// A tracer clears its event first, and then filters most events out. And two buffers that are
+// cleared together can share their bytes only if each is cleared when its turn comes.
+class StoreSinker {
+ public:
+  StoreSinker(const Context& context, ir::Function& function)
+      : function_(function), flow_(function), dominators_(function, flow_), loops_(function, flow_),
+        pointers_(context.module, function, flow_), slots_(function.slots.size()), arrivals_(function.blocks.size()) {}
 
-bool initializes(const ir::Function& function, const ir::Instruction& instruction) {
-  return instruction.op == Op::store && !instruction.flags.is_volatile &&
-         function[instruction.a].op == Op::slot_address &&
-         function[instruction.b].op == Op::constant;
-}
+  void run() {
+    for (const BlockId block : flow_.order()) {
+      for (const Value value : function_[block].instructions) note_accesses(block, value);
+    }
+    for (const ir::SlotId slot : function_.slots.ids()) choose_target(slot);
+    for (const BlockId block : flow_.order()) rebuild(block);
+  }
+
+ private:
+  struct Accesses {
+    BlockId first;
+    std::vector<Value> initializers;  // the constant stores that come before any other access
+    BlockId above_rest;               // the deepest block that dominates the others
+    BlockId target;
+  };
+
+  template <class Visit>
+  void for_each_slot(Value value, Visit visit) const {
+    if (is_pure(function_[value].op)) return;
+    for_each_operand(function_, function_[value], [&](Value operand) {
+      if (const ir::SlotId slot = pointers_.group_of(operand)) visit(slot);
+    });
+  }
+
+  void note_accesses(BlockId block, Value value) {
+    const ir::Instruction& store = function_[value];
+    const bool initializes = store.op == Op::store && !store.flags.is_volatile &&
+                             function_[store.a].op == Op::slot_address && function_[store.b].op == Op::constant;
+    for_each_slot(value, [&](ir::SlotId slot) {
+      Accesses& accesses = slots_[slot];
+      if (!accesses.first) accesses.first = block;
+      if (initializes && block == accesses.first && !accesses.above_rest) {
+        accesses.initializers.push_back(value);
+      } else {
+        accesses.above_rest = accesses.above_rest ? dominators_.common(accesses.above_rest, block) : block;
+      }
+    });
+  }
+
+  void choose_target(ir::SlotId slot) {
+    Accesses& accesses = slots_[slot];
+    BlockId target = accesses.above_rest;
+    if (!target || accesses.initializers.empty() || !pointers_.is_traceable(slot) || !dominators_.dominates(accesses.first, target)) {
+      return;
+    }
+    while (loops_.innermost(target) && !loops_.contains(loops_.innermost(target), accesses.first)) {
+      target = dominators_.parent(loops_[loops_.innermost(target)].header);
+    }
+    accesses.target = target;
+    arrivals_[target].push_back(slot);
+    for (const Value store : accesses.initializers) is_moved_[store] = true;
+  }
+
+  void rebuild(BlockId block) {
+    std::vector<Value>& instructions = function_[block].instructions;
+    std::erase_if(instructions, [&](Value value) { return is_moved_[value]; });
+    if (arrivals_[block].empty()) return;
+    const auto initialize = [&](ir::SlotId slot) {
+      if (slots_[slot].target != block) return;
+      instructions.insert(instructions.end(), slots_[slot].initializers.begin(), slots_[slot].initializers.end());
+      slots_[slot].target = {};
+    };
+    for (const Value value : std::exchange(instructions, {})) {
+      for_each_slot(value, initialize);
+      if (is_terminator(function_[value].op)) std::ranges::for_each(arrivals_[block], initialize);
+      instructions.push_back(value);
+    }
+  }
+
+  ir::Function& function_;
+  const ir::ControlFlow flow_;
+  const ir::Dominators dominators_;
+  const ir::Loops loops_;
+  const facts::SlotPointers pointers_;
+  IdVector<ir::SlotId, Accesses> slots_;
+  IdVector<BlockId, std::vector<ir::SlotId>> arrivals_;
+  IdVector<Value, uint8_t> is_moved_{function_.values.size()};
+};
 
 }  // namespace
 
-// A tracer clears its event first, and then filters most events out.
 void sink_stores(const Context& context, ir::Function& function) {
-  if (function.slots.empty() || function.blocks.size() == 1) return;
-  const ir::ControlFlow flow(function);
-  const ir::Dominators dominators(function, flow);
-  const ir::Loops loops(function, flow);
-  const facts::SlotPointers pointers(context.module, function, flow);
-
-  IdVector<ir::SlotId, Accesses> slots(function.slots.size());
-  for (const BlockId block : flow.order()) {
-    for (const Value value : function[block].instructions) {
-      const ir::Instruction& instruction = function[value];
-      if (is_pure(instruction.op)) continue;
-      for_each_operand(function, instruction, [&](Value operand) {
-        if (!pointers.group_of(operand)) return;
-        auto& [first, above_rest, first_only_initializes] = slots[pointers.group_of(operand)];
-        if (!first) first = block;
-        if (block == first) {
-          first_only_initializes &= initializes(function, instruction);
-        } else {
-          above_rest = above_rest ? dominators.common(above_rest, block) : block;
-        }
-      });
-    }
-  }
-
-  IdVector<ir::SlotId, BlockId> targets(function.slots.size());
-  for (const ir::SlotId slot : function.slots.ids()) {
-    auto [first, target, first_only_initializes] = slots[slot];
-    if (!target || !first_only_initializes || !pointers.is_traceable(slot) ||
-        !dominators.dominates(first, target)) {
-      continue;
-    }
-    while (loops.innermost(target) && !loops.contains(loops.innermost(target), first)) {
-      target = dominators.parent(loops[loops.innermost(target)].header);
-    }
-    if (target != first) targets[slot] = target;
-  }
-
-  IdVector<BlockId, std::vector<Value>> arrivals(function.blocks.size());
-  for (const BlockId block : flow.order()) {
-    std::vector<Value>& instructions = function[block].instructions;
-    std::erase_if(instructions, [&](Value value) {
-      if (!initializes(function, function[value])) return false;
-      const ir::SlotId slot = function[function[value].a].slot();
-      if (!targets[slot] || slots[slot].first != block) return false;
-      arrivals[targets[slot]].push_back(value);
-      return true;
-    });
-    instructions.insert(instructions.begin(), arrivals[block].begin(), arrivals[block].end());
-  }
+  if (!function.slots.empty()) StoreSinker(context, function).run();
 }
 
 }  // namespace osmia::opt

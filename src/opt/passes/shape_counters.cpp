@@ -14,15 +14,18 @@ using ir::Value;
 // The products of these fit in 31 bits, where every width and signedness agree.
 constexpr uint64_t max_factor = 1 << 14;
 
-// Turns `for (i = 0; i < 8; i++) use(i * 4)` into `for (i = 0; i < 32; i += 4) use(i)`. The register
-// that the exit test bounds is still the one that the address is made from.
-class CounterScaler {
+
+
+class CounterShaper {
  public:
-  CounterScaler(ir::Function& function, const ir::ControlFlow& flow)
-      : function_(function), flow_(flow), loops_(function, flow), users_(function.values.size()),
+  CounterShaper(ir::Function& function, const ir::ControlFlow& flow)
+      : function_(function), flow_(flow), loops_(function, flow), homes_(function.values.size()), users_(function.values.size()),
         replacements_(function.values.size()) {
     for (const ir::BlockId block : flow.order()) {
+      for (const Value value : function[block].parameters) homes_[value] = block;
       for (const Value value : function[block].instructions) {
+        homes_[value] = block;
+        for_each_result(function, function[value], [&](Value result) { homes_[result] = block; });
         for_each_operand(function, function[value], [&](Value operand) { note_use(operand, value); });
       }
       for (const ir::Edge& edge : function[block].successors) {
@@ -33,7 +36,10 @@ class CounterScaler {
 
   void run() {
     bool has_scaled = false;
-    for (const ir::LoopId loop : loops_.ids()) has_scaled |= scale(loop);
+    for (const ir::LoopId loop : loops_.ids()) {
+      order_test(loop);
+      has_scaled |= scale(loop);
+    }
     if (!has_scaled) return;
     for (const ir::BlockId block : flow_.order()) {
       for_each_use(function_, block, [&](Value& value) {
@@ -68,6 +74,35 @@ class CounterScaler {
     return count < 14 ? uint64_t{1} << count : 0;
   }
 
+  // A counter that rises from zero by one is below a fixed limit until it equals it. The verifier
+  // ends the loop on `i < n` once it knows a bound of n, and on `i != n` never.
+  void order_test(ir::LoopId loop) {
+    const ir::Block& header = function_[loops_[loop].header];
+    const std::span<const ir::EdgeId> edges = flow_.predecessors(loops_[loop].header);
+    ir::Instruction& test = function_[header.terminator()];
+    if (edges.size() != 2 || test.op != Op::branch || test.condition > Condition::not_equal || test.type == ir::Type::ptr ||
+        loops_.contains(loop, header.successors[test.condition == Condition::equal ? 0 : 1].target)) {
+      return;
+    }
+    for (std::size_t index = 0; index < header.parameters.size(); ++index) {
+      const Value counter = header.parameters[index];
+      const ir::Instruction& next = function_[edge_at(function_, edges[1]).arguments[index]];
+      const Value limit = test.a == counter ? test.b : test.a;
+      if ((test.a != counter && test.b != counter) || is_floating(function_[limit].op) ||
+          loops_.contains(loop, homes_[limit]) ||
+          small_constant(edge_at(function_, edges[0]).arguments[index]) != 0 || next.op != Op::add ||
+          next.a != counter || small_constant(next.b) != 1 || width_of(next.type) < width_of(test.type)) {
+        continue;
+      }
+      test.condition = test.condition == Condition::equal ? Condition::greater_equal : Condition::less;
+      test.a = counter;
+      test.b = limit;
+      return;
+    }
+  }
+
+  // Turns `for (i = 0; i < 8; i++) use(i * 4)` into `for (i = 0; i < 32; i += 4) use(i)`. The
+  // register that the exit test bounds is still the one that the address is made from.
   bool scale(ir::LoopId loop) {
     const ir::Block& header = function_[loops_[loop].header];
     const std::span<const ir::EdgeId> edges = flow_.predecessors(loops_[loop].header);
@@ -108,16 +143,17 @@ class CounterScaler {
   ir::Function& function_;
   const ir::ControlFlow& flow_;
   const ir::Loops loops_;
+  IdVector<Value, ir::BlockId> homes_;
   IdVector<Value, Users> users_;
   IdVector<Value, Value> replacements_;
 };
 
 }  // namespace
 
-void scale_counters(ir::Function& function) {
+void shape_counters(ir::Function& function) {
   if (function.blocks.size() < 3) return;
   const ir::ControlFlow flow(function);
-  if (flow.has_cycles()) CounterScaler(function, flow).run();
+  if (flow.has_cycles()) CounterShaper(function, flow).run();
 }
 
 }  // namespace osmia::opt
