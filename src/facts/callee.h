@@ -47,7 +47,8 @@ inline ir::Value argument_of(const ir::Function& function, const ir::Instruction
 // Whether a pointer may still be used once the call has returned, other than by the caller's copy.
 inline bool may_keep(const ir::Function& function, const ir::Instruction& call,
                      const ir::Argument& argument) {
-  return !argument.is_borrowed && effects_of(function, call).reach == target::Helper::Reach::anything;
+  return !argument.is_borrowed &&
+         effects_of(function, call).reach == target::Helper::Reach::anything;
 }
 
 // Tells what a call may write: `anywhere(reach)`, and `through(pointer, size)` for each of its
@@ -57,7 +58,8 @@ void for_each_write(const ir::Function& function, const ir::Instruction& call, A
                     Through through) {
   const target::Helper& effects = effects_of(function, call);
   const ir::Call& details = function.call(call);
-  if (effects.reach != target::Helper::Reach::nothing && !details.writes_only_arguments) anywhere(effects.reach);
+  if (effects.reach != target::Helper::Reach::nothing && !details.writes_only_arguments)
+    anywhere(effects.reach);
   if (const ir::Value output = argument_of(function, call, effects.output)) {
     through(output, argument_of(function, call, effects.output_size));
   }

@@ -73,7 +73,8 @@ Region Provenance::region(ir::Value pointer) const {
 }
 
 void Provenance::set_map_pointer(ir::Value parameter) {
-  if (parameter.index() >= is_map_parameter_.size()) is_map_parameter_.resize(2 * parameter.index() + 1);
+  if (parameter.index() >= is_map_parameter_.size())
+    is_map_parameter_.resize(2 * parameter.index() + 1);
   is_map_parameter_[parameter] = true;
 }
 
@@ -84,7 +85,8 @@ bool Provenance::is_map_pointer_or_null(ir::Value value) const {
 
 void Provenance::follow_parameters() {
   const auto has_pointer = [&](const ir::Block& block) {
-    return std::ranges::any_of(block.parameters, [&](ir::Value value) { return function_[value].type == ir::Type::ptr; });
+    return std::ranges::any_of(
+        block.parameters, [&](ir::Value value) { return function_[value].type == ir::Type::ptr; });
   };
   if (std::none_of(function_.blocks.begin() + 1, function_.blocks.end(), has_pointer)) return;
   const ir::ControlFlow flow(function_);
@@ -94,7 +96,8 @@ void Provenance::follow_parameters() {
       const auto brings_one = [&](ir::EdgeId edge) {
         return is_map_pointer_or_null(edge_at(function_, edge).arguments[index]);
       };
-      if (function_[parameters[index]].type == ir::Type::ptr && std::ranges::all_of(flow.predecessors(block), brings_one)) {
+      if (function_[parameters[index]].type == ir::Type::ptr &&
+          std::ranges::all_of(flow.predecessors(block), brings_one)) {
         set_map_pointer(parameters[index]);
       }
     }

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-
 #include "ir/module.h"
 #include "target/helpers.h"
 
@@ -48,7 +47,7 @@ class Provenance {
 
   // Finds the block parameters that only point into maps, in a function that is complete.
   void follow_parameters();
-  void set_map_pointer(ir::Value parameter) ;
+  void set_map_pointer(ir::Value parameter);
   bool is_map_pointer_or_null(ir::Value value) const;
 
   // A slot counts as exposed until it is said to be traceable.

@@ -94,7 +94,7 @@ void SlotPointers::expose_uses(const ir::Function& function, const ir::Instructi
       }
       return;
 
-default: break;
+    default: break;
   }
   if (instruction.op == Op::store || is_atomic(instruction.op)) {
     expose(instruction.b, Exposure::escaped);

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "ir/relocation_table.h"
-#include "opt/optimize.h"
 #include "opt/calls/borrowing.h"
+#include "opt/optimize.h"
 
 namespace osmia::opt {
 
@@ -37,7 +37,7 @@ struct Summary {
   uint32_t stack_below = 0;
   uint32_t least_stack_below = 0;
 
-// The rest is set once a function has been simplified, which makes it fit to be inlined.
+  // The rest is set once a function has been simplified, which makes it fit to be inlined.
   bool is_simplified = false;
   bool calls_itself = false;
   uint16_t inlined_depth = 0;            // of the longest chain of calls that was inlined into it

@@ -48,13 +48,14 @@ constexpr NamedPass early_passes[] = {
 constexpr NamedPass final_passes[] = {
     {"forward-outputs", forward_outputs},
     {"forward-literals", [](Context& context, SymbolId id) { forward_literals(context.body(id)); }},
-    {"flatten-choices", [](Context& context, SymbolId id) { flatten_choices(context, context.body(id)); }},
+    {"flatten-choices",
+     [](Context& context, SymbolId id) { flatten_choices(context, context.body(id)); }},
     {"expand", expand},
     {"shape-counters", [](Context& context, SymbolId id) { shape_counters(context.body(id)); }},
     {"remove-dead-stores",
      [](Context& context, SymbolId id) { remove_dead_stores(context, context.body(id)); }},
     {"sink-stores", [](Context& context, SymbolId id) { sink_stores(context, context.body(id)); }},
-    
+
     {"merge-stores", merge_stores},
     {"fold-relocations", fold_relocations, true},
     {"select-bit-tests", [](Context& context, SymbolId id) { select_bit_tests(context.body(id)); }},

@@ -143,8 +143,8 @@ constexpr Helper helpers[] = {
     {"get_current_ancestor_cgroup_id", nothing},
     {"sk_assign", shared},
     {"ktime_get_boot_ns", nothing},
-    {"seq_printf", nothing},
-    {"seq_write", nothing},
+    {"seq_printf", shared},
+    {"seq_write", shared},
     {"sk_cgroup_id", nothing},
     {"sk_ancestor_cgroup_id", nothing},
     {"ringbuf_output", nothing},  // 130
@@ -167,7 +167,7 @@ constexpr Helper helpers[] = {
     {"d_path", nothing, 1, 2},
     {"copy_from_user", shared, 0, 1},
     {"snprintf_btf", nothing, 0, 1},
-    {"seq_printf_btf", nothing},  // 150
+    {"seq_printf_btf", shared},  // 150
     {"skb_cgroup_classid", nothing},
     {"redirect_neigh", nothing},
     {"per_cpu_ptr", nothing},

@@ -97,7 +97,8 @@ void Selector::select_branch(const ir::Instruction& branch) {
   // Linux 6.1 takes a lower bound from `x > 0`, and none from `x != 0`.
   if (condition <= ir::Condition::not_equal && number_of(right) == 0 && is_number(branch, left) &&
       range_uses_.is_needed_after(left, block.source)) {
-    condition = condition == ir::Condition::equal ? ir::Condition::less_equal : ir::Condition::greater;
+    condition =
+        condition == ir::Condition::equal ? ir::Condition::less_equal : ir::Condition::greater;
   }
   if (!has_jump_for(condition, target_)) {
     condition = inverse(condition);

@@ -67,7 +67,8 @@ uint64_t Specializations::of_call(ir::Value value) const {
     const ir::Instruction& passed = function_[argument.value];
     // The probe reads take their source as a mere number.
     const bool is_source = helper.output == 0 && position++ == 2;
-    const bool matters = is_floating(passed.op) || argument.type == ir::Type::ptr || passed.type == ir::Type::ptr;
+    const bool matters =
+        is_floating(passed.op) || argument.type == ir::Type::ptr || passed.type == ir::Type::ptr;
     all = hash(all, matters && !is_source ? kind_of(argument.value) : 0);
   }
   return all;

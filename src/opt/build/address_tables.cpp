@@ -57,21 +57,27 @@ std::vector<int64_t> Lookup::possible_distances(int64_t size) {
     const int64_t lowest = std::max(possible.min, form_.terms.size() == 1 ? -size / scale : 0);
     const int64_t highest = std::min(possible.max, size / scale);
     const int64_t step = 8 / static_cast<int64_t>(alignment_at(8, scale));
-    if (static_cast<int64_t>(distances.size()) * ((highest - lowest) / step) > int64_t{64 * max_entries}) return {};
+    if (static_cast<int64_t>(distances.size()) * ((highest - lowest) / step) >
+        int64_t{64 * max_entries})
+      return {};
     for (const int64_t earlier : std::exchange(distances, {})) {
-      for (int64_t index = lowest + (-lowest & (step - 1)); index <= highest; index += step) distances.push_back(earlier + index * scale);
+      for (int64_t index = lowest + (-lowest & (step - 1)); index <= highest; index += step)
+        distances.push_back(earlier + index * scale);
     }
     is_bounded_ &= lowest == possible.min && (builder_.range(value).bits() & (step - 1)) == 0;
     std::ranges::sort(distances);
     distances.erase(std::unique(distances.begin(), distances.end()), distances.end());
   }
-  const auto is_outside = [&](int64_t distance) { return start_ + distance < 0 || start_ + distance + 8 > size; };
+  const auto is_outside = [&](int64_t distance) {
+    return start_ + distance < 0 || start_ + distance + 8 > size;
+  };
   is_bounded_ &= std::erase_if(distances, is_outside) == 0;
   return distances;
 }
 
 bool Lookup::find_entries() {
-  const std::vector<int64_t> distances = possible_distances(static_cast<int64_t>(table_size(builder_, form_.base, load_)));
+  const std::vector<int64_t> distances =
+      possible_distances(static_cast<int64_t>(table_size(builder_, form_.base, load_)));
   if (start_ % 8 != 0 || distances.size() > max_entries) return false;
   const bool is_local = builder_[form_.base].op == Op::slot_address;
   for (const int64_t distance : distances) {
@@ -83,7 +89,8 @@ bool Lookup::find_entries() {
     entries_.push_back({distance, value});
   }
   if (!is_local) builder_.context().summaries[builder_[form_.base].symbol()].is_probed = true;
-  return std::ranges::any_of(entries_, [&](const Entry& entry) { return !builder_.constant_of(entry.value); });
+  return std::ranges::any_of(
+      entries_, [&](const Entry& entry) { return !builder_.constant_of(entry.value); });
 }
 
 Value Lookup::choose() {
@@ -99,13 +106,15 @@ Value Lookup::choose() {
     index = builder_.constant(0);
     unit = 1;
     for (const auto& [value, scale] : form_.terms) {
-      index = builder_.binary(Op::add, Type::i64, index, builder_.binary(Op::mul, Type::i64, value, scale));
+      index = builder_.binary(Op::add, Type::i64, index,
+                              builder_.binary(Op::mul, Type::i64, value, scale));
     }
   }
   std::vector<Arrival> arrivals;
   for (auto entry = entries_.begin(); entry + 1 != entries_.end(); ++entry) {
     if (entry->value == entry[1].value) continue;
-    auto [chosen, rest] = builder_.fork({ir::Condition::signed_less_equal, Type::i64, index, builder_.constant(entry->distance / unit)});
+    auto [chosen, rest] = builder_.fork({ir::Condition::signed_less_equal, Type::i64, index,
+                                         builder_.constant(entry->distance / unit)});
     arrivals.push_back({std::move(chosen), {entry->value}});
     builder_.resume(std::move(rest));
   }
@@ -115,7 +124,8 @@ Value Lookup::choose() {
 }
 
 std::optional<LinearForm> form_of_lookup(const Builder& builder, const ir::Instruction& load) {
-  if (load.size != 8 || load.flags.is_volatile || load.relocation() || builder[load.a].op != Op::add ||
+  if (load.size != 8 || load.flags.is_volatile || load.relocation() ||
+      builder[load.a].op != Op::add ||
       table_size(builder, builder.provenance().root(load.a), load) == 0) {
     return std::nullopt;
   }

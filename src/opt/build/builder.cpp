@@ -122,14 +122,16 @@ Value Builder::find_pinned(const ir::Instruction& instruction) const {
 void Builder::note_checked_pointer(Value value) {
   value = facts::displacement_of(function_, value).base;
   if (function_[value].op != Op::add) return;
-  if (const auto form = linear_form(*this, value)) checked_pointers_.push_back({value, path_.block, *form});
+  if (const auto form = linear_form(*this, value))
+    checked_pointers_.push_back({value, path_.block, *form});
 }
 
 Value Builder::from_checked_pointer(Value pointer, Value index) {
   constexpr std::size_t max_searched = 16;
   const auto form = checked_pointers_.empty() ? std::nullopt : linear_form(*this, pointer, index);
   if (!form) return {};
-  const auto recent = std::span(checked_pointers_).last(std::min(checked_pointers_.size(), max_searched));
+  const auto recent =
+      std::span(checked_pointers_).last(std::min(checked_pointers_.size(), max_searched));
   for (const CheckedPointer& checked : std::views::reverse(recent)) {
     if (checked.form.base == form->base && checked.form.terms == form->terms &&
         dominators_.dominates(checked.block, path_.block)) {

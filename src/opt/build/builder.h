@@ -8,8 +8,8 @@
 #include "facts/knowledge.h"
 #include "facts/provenance.h"
 #include "ir/dominators.h"
-#include "opt/context.h"
 #include "opt/build/linear_form.h"
+#include "opt/context.h"
 
 namespace osmia::opt {
 
@@ -110,7 +110,8 @@ class Builder {
   bool hides_bound(ir::Value value) const;
   // The same instruction, if a checked pointer was made from it.
   ir::Value find_pinned(const ir::Instruction& instruction) const;
-  // `pointer + index`, made from a pointer with the same variable part that has been checked; or none.
+  // `pointer + index`, made from a pointer with the same variable part that has been checked; or
+  // none.
   ir::Value from_checked_pointer(ir::Value pointer, ir::Value index);
   const facts::Knowledge& knowledge() const { return knowledge_; }
 
@@ -119,7 +120,8 @@ class Builder {
   bool is_open() const { return static_cast<bool>(path_.block); }
   // Whether the value is a parameter of a block other than the entry.
   bool is_joined(ir::Value value) const {
-    return function_[value].op == ir::Op::parameter && value.index() >= function_[ir::Function::entry].parameters.size();
+    return function_[value].op == ir::Op::parameter &&
+           value.index() >= function_[ir::Function::entry].parameters.size();
   }
   bool is_in_this_block(ir::Value value) const {
     const std::vector<ir::Value>& instructions = function_[path_.block].instructions;

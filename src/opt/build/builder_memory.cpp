@@ -205,7 +205,9 @@ void Builder::forget_call_effects(const ir::Instruction& call) {
   forget_unchecked();
   facts::for_each_write(
       function_, call, [&](Reach reach) { forget(reach); },
-      [&](Value pointer, Value size) { forget(size ? extent_from(pointer, size) : Extent{pointer}); });
+      [&](Value pointer, Value size) {
+        forget(size ? extent_from(pointer, size) : Extent{pointer});
+      });
 }
 
 Value Builder::append_effect(ir::Instruction instruction) {

@@ -13,22 +13,30 @@ using ir::Value;
 
 constexpr int64_t max_scale = 1 << 16;
 
-bool add_term(const Builder& builder, LinearForm& form, Value value, int64_t scale, unsigned depth) {
+bool add_term(const Builder& builder, LinearForm& form, Value value, int64_t scale,
+              unsigned depth) {
   const ir::Instruction part = builder[value];
   if (part.op == Op::constant && fits_signed(part.bits(), 32)) {
     form.constant += scale * static_cast<int64_t>(part.bits());
     return true;
   }
   // 32-bit arithmetic is that of whole numbers while its operands are small.
-  const auto is_exact = [&](Value operand) { return part.type == Type::i64 || builder.true_bits(operand) < 1 << 14; };
-  if (depth > 0 && is_binary(part.op) && part.type != Type::ptr && is_exact(part.a) && is_exact(part.b)) {
+  const auto is_exact = [&](Value operand) {
+    return part.type == Type::i64 || builder.true_bits(operand) < 1 << 14;
+  };
+  if (depth > 0 && is_binary(part.op) && part.type != Type::ptr && is_exact(part.a) &&
+      is_exact(part.b)) {
     if (part.op == Op::add) {
-      return add_term(builder, form, part.a, scale, depth - 1) && add_term(builder, form, part.b, scale, depth - 1);
+      return add_term(builder, form, part.a, scale, depth - 1) &&
+             add_term(builder, form, part.b, scale, depth - 1);
     }
     const uint64_t amount = builder.constant_of(part.b).value_or(0);
     const int64_t factor = part.op == Op::mul && amount < max_scale ? static_cast<int64_t>(amount)
-                           : part.op == Op::shift_left && amount > 0 && amount < 16 ? int64_t{1} << amount : 0;
-    if (factor > 0 && scale * factor <= max_scale) return add_term(builder, form, part.a, scale * factor, depth - 1);
+                           : part.op == Op::shift_left && amount > 0 && amount < 16
+                               ? int64_t{1} << amount
+                               : 0;
+    if (factor > 0 && scale * factor <= max_scale)
+      return add_term(builder, form, part.a, scale * factor, depth - 1);
   }
   if (form.terms.size() == form.terms.capacity()) return false;
   form.terms.push_back({value, scale});

@@ -9,8 +9,8 @@ namespace osmia::opt {
 
 class Builder;
 
-// A pointer as its base, plus multiples of a few values, plus a constant. It is the same however the
-// source grouped the sum.
+// A pointer as its base, plus multiples of a few values, plus a constant. It is the same however
+// the source grouped the sum.
 struct LinearForm {
   struct Term {
     ir::Value value;
@@ -24,6 +24,7 @@ struct LinearForm {
 };
 
 // Of `pointer + index`; the index may be none. None if there are too many terms.
-std::optional<LinearForm> linear_form(const Builder& builder, ir::Value pointer, ir::Value index = {});
+std::optional<LinearForm> linear_form(const Builder& builder, ir::Value pointer,
+                                      ir::Value index = {});
 
 }  // namespace osmia::opt

@@ -19,8 +19,7 @@ struct Index {
 std::optional<Index> split_index(Builder& builder, Value value) {
   const ir::Instruction outer = builder[value];
   const bool is_scaled = (outer.op == Op::shift_left || outer.op == Op::mul) &&
-                         builder.constant_of(outer.b) &&
-                         builder.can_bypass(value);
+                         builder.constant_of(outer.b) && builder.can_bypass(value);
   const Value inner_value = is_scaled ? outer.a : value;
   const ir::Instruction inner = builder[inner_value];
   if (inner.op != Op::add || !builder.can_bypass(inner_value)) {
@@ -43,7 +42,8 @@ std::optional<Index> split_index(Builder& builder, Value value) {
 // Constants are added to a pointer last. They then end up in the access, and pointers that differ
 // by a constant come from one sum, whose checked range they share.
 Value rewrite_pointer_sum(Builder& builder, const ir::Instruction& instruction) {
-  if (const Value checked = builder.from_checked_pointer(instruction.a, instruction.b)) return checked;
+  if (const Value checked = builder.from_checked_pointer(instruction.a, instruction.b))
+    return checked;
   const auto sum = [&](Value a, Value b) { return builder.binary(Op::add, Type::ptr, a, b); };
   const auto [base, offset] = facts::displacement_of(builder.function(), instruction.a);
   // A negative index may be in bounds only together with the constant.

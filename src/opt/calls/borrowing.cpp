@@ -16,12 +16,14 @@ constexpr Origins elsewhere = Origins{1} << followed_parameters;
 
 class Borrower {
  public:
-  explicit Borrower(const ir::Function& function) : function_(function), origins_(function.values.size()) {}
+  explicit Borrower(const ir::Function& function)
+      : function_(function), origins_(function.values.size()) {}
 
   Borrowing run(const ir::ControlFlow& flow) {
     for (const Value value : function_.values.ids()) {
       const Op op = function_[value].op;
-      if (!is_pure(op) && op != Op::slot_address && op != Op::parameter) origins_[value] = elsewhere;
+      if (!is_pure(op) && op != Op::slot_address && op != Op::parameter)
+        origins_[value] = elsewhere;
     }
     const std::vector<Value>& parameters = function_[ir::Function::entry].parameters;
     for (std::size_t index = 0; index < parameters.size(); ++index) {
@@ -43,7 +45,8 @@ class Borrower {
     for (const Value value : block.instructions) {
       const ir::Instruction& instruction = function_[value];
       if (!is_pure(instruction.op)) continue;
-      const bool is_offset = instruction.type == ir::Type::ptr && (instruction.op == Op::add || instruction.op == Op::field_address);
+      const bool is_offset = instruction.type == ir::Type::ptr &&
+                             (instruction.op == Op::add || instruction.op == Op::field_address);
       Origins& origins = origins_[value];
       origins |= is_offset ? origins_[instruction.a] : elsewhere;
       if (instruction.op == Op::compare) continue;
@@ -92,7 +95,8 @@ class Borrower {
 
 void Borrowing::annotate(ir::Call& call) const {
   call.writes_only_arguments = writes_only_arguments;
-  for (std::size_t index = 0; index < std::min(call.arguments.size(), followed_parameters); ++index) {
+  for (std::size_t index = 0; index < std::min(call.arguments.size(), followed_parameters);
+       ++index) {
     call.arguments[index].is_borrowed = borrowed >> index & 1;
     call.arguments[index].is_only_read = only_read >> index & 1;
   }

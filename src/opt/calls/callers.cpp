@@ -45,10 +45,12 @@ uint32_t estimate_frame(const ir::Function& function) {
 void find_distinct_calls(Context& context, std::span<const ir::SymbolId> functions) {
   for (const ir::SymbolId id : functions) {
     const auto is_marked = [&](const ir::Instruction& instruction) {
-      return instruction.flags.no_merge || (instruction.op == ir::Op::symbol_address &&
-                                            context.summaries[instruction.symbol()].has_distinct_calls);
+      return instruction.flags.no_merge ||
+             (instruction.op == ir::Op::symbol_address &&
+              context.summaries[instruction.symbol()].has_distinct_calls);
     };
-    context.summaries[id].has_distinct_calls = std::ranges::any_of(context.body(id).values, is_marked);
+    context.summaries[id].has_distinct_calls =
+        std::ranges::any_of(context.body(id).values, is_marked);
   }
 }
 

@@ -92,16 +92,19 @@ std::optional<Verdict> judge_stack(const Context& context, const Summary& caller
       return caller.stack_above + frame_on_stack(frame) + std::max(below, other_calls);
     };
     return std::pair(chain(caller.frame_size, callee.chain_size),
-                     chain(caller.frame_size + callee.frame_size, callee.chain_size - frame_on_stack(callee.frame_size)));
+                     chain(caller.frame_size + callee.frame_size,
+                           callee.chain_size - frame_on_stack(callee.frame_size)));
   };
   const uint32_t limit = context.target.stack_limit;
 
-if (const auto [with_call, with_copy] = chains(caller.stack_below); with_copy > limit && with_call <= limit) {
+  if (const auto [with_call, with_copy] = chains(caller.stack_below);
+      with_copy > limit && with_call <= limit) {
     return Verdict{false,
                    "its variables would leave too little stack for the caller's other calls"};
   }
   // In one frame, variables that are not in use at once share their bytes.
-  if (const auto [with_call, with_copy] = chains(caller.least_stack_below); with_call > limit && with_copy <= with_call && callee.size <= max_shared_growth) {
+  if (const auto [with_call, with_copy] = chains(caller.least_stack_below);
+      with_call > limit && with_copy <= with_call && callee.size <= max_shared_growth) {
     return Verdict{true, "two frames might not fit on the stack"};
   }
   return std::nullopt;
@@ -226,9 +229,9 @@ void survey_calls(Context& context, ir::SymbolId id) {
     const uint32_t if_inlined = inner.chain_size - frame_on_stack(inner.frame_size);
     const bool must_stay = context.module[callee].function.inlining == Inlining::never;
     summary.stack_below = std::max(summary.stack_below, stays ? inner.chain_size : if_inlined);
-    summary.least_stack_below = std::max(summary.least_stack_below, must_stay ? inner.chain_size : if_inlined);
-
-});
+    summary.least_stack_below =
+        std::max(summary.least_stack_below, must_stay ? inner.chain_size : if_inlined);
+  });
 }
 
 void summarize(Context& context, ir::SymbolId id) {
@@ -241,7 +244,8 @@ void summarize(Context& context, ir::SymbolId id) {
 
   summary.source = std::make_shared<Source>(context.module, function);
   summary.size = 0;
-  if (symbol.linkage != ir::Linkage::weak && !symbol.function.is_naked && symbol.function.inlining != Inlining::always) {
+  if (symbol.linkage != ir::Linkage::weak && !symbol.function.is_naked &&
+      symbol.function.inlining != Inlining::always) {
     summary.borrowing = find_borrowing(function, summary.source->flow);
     // Another program may replace a global function, but the verifier lets that keep no pointer.
     if (symbol.linkage != ir::Linkage::internal) summary.borrowing = {summary.borrowing.borrowed};

@@ -170,7 +170,8 @@ void Copier::copy_branch(const ir::Block& block, Way way) {
   if (const auto outcome = builder_.decide(comparison)) {
     return follow(block.successors[*outcome ? 0 : 1], true);
   }
-  round_.has_open_pointers |= comparison.type == ir::Type::ptr && !builder_.constant_of(comparison.b) &&
+  round_.has_open_pointers |= comparison.type == ir::Type::ptr &&
+                              !builder_.constant_of(comparison.b) &&
                               builder_.provenance().region(comparison.b) != facts::Region::packet;
   auto [holds, fails] = builder_.fork(comparison);
   builder_.resume(std::move(holds));

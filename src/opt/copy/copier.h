@@ -73,7 +73,7 @@ class Copier {
 
   // Threading (copier_threading.cpp).
   void copy_block(ir::BlockId block);
-  
+
   bool repeats_test(ir::BlockId block, Entry& entry);
   Way foresee(ir::BlockId block, const Entry& entry);
   ir::Value copy_on(const Entry& entry, ir::BlockId block, ir::Value value);

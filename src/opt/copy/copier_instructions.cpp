@@ -144,7 +144,8 @@ Value Copier::copy_call(ir::Instruction instruction) {
     const CallSite site{round_, callee, call, instruction, depth_};
     if (should_inline(builder_, site)) return inline_call(callee, call, original);
     const Summary& summary = builder_.context().summaries[callee];
-    if (may_look_into(builder_.context(), round_.function, callee)) summary.borrowing.annotate(call);
+    if (may_look_into(builder_.context(), round_.function, callee))
+      summary.borrowing.annotate(call);
   } else if (address.op == Op::parameter) {
     round_.has_open_pointers = true;
   }

@@ -123,8 +123,7 @@ void Copier::forget_loop_writes(LoopId loop) {
             function_, instruction, [&](Reach reach) { builder_.forget(reach); },
             [&](Value pointer, Value) { forget_through(loop, pointer); });
       }
-
-}
+    }
     if (!builder_.remembers_memory()) return;
   }
 }

@@ -49,8 +49,6 @@ Value Copier::copy_on(const Entry& entry, BlockId block, Value value) {
   return copy_of(value);
 }
 
-
-
 Copier::Way Copier::foresee(BlockId block, const Entry& entry) {
   const ir::Instruction& branch = function_[function_[block].terminator()];
   const auto operand = [&](Value value) {

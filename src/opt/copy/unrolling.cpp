@@ -148,8 +148,8 @@ Survey survey(Copier& copier, ir::LoopId loop, const Simulation& first_trip) {
       const auto varies = [&](Value operand) {
         return operand && source.is_defined_in(loop, operand) && first_trip.is_constant(operand);
       };
-      const uint32_t cost =
-          cost_of(context, function, instruction) + inlined_size(context, copier.round().function, function, instruction);
+      const uint32_t cost = cost_of(context, function, instruction) +
+                            inlined_size(context, copier.round().function, function, instruction);
       const bool is_index =
           instruction.op == Op::add && instruction.type == ir::Type::ptr && varies(instruction.b);
       const bool folds = instruction.op == Op::branch

@@ -43,8 +43,11 @@ class Flattener {
       if (!choice) choice = find(block, 1);
       if (choice) choices.push_back(*choice);
     }
-    const auto is_in_long_loop = [&](const Choice& choice) { return may_repeat_often(choice.block); };
-    if (choices.size() <= harmless_choices && std::ranges::none_of(choices, is_in_long_loop)) return;
+    const auto is_in_long_loop = [&](const Choice& choice) {
+      return may_repeat_often(choice.block);
+    };
+    if (choices.size() <= harmless_choices && std::ranges::none_of(choices, is_in_long_loop))
+      return;
     const Uses uses(source_);
     std::erase_if(choices, [&](const Choice& choice) { return !multiplies_paths(uses, choice); });
     if (choices.size() <= harmless_choices) std::erase_if(choices, std::not_fn(is_in_long_loop));
@@ -53,11 +56,14 @@ class Flattener {
   }
 
  private:
-  const ir::Edge& direct_edge(const Choice& choice) const { return function_[choice.block].successors[1 - choice.way]; }
+  const ir::Edge& direct_edge(const Choice& choice) const {
+    return function_[choice.block].successors[1 - choice.way];
+  }
 
   bool is_plain_arithmetic(Value value) const {
     const ir::Instruction& instruction = function_[value];
-    return instruction.op >= Op::add && instruction.op <= Op::byte_swap && instruction.type != Type::ptr;
+    return instruction.op >= Op::add && instruction.op <= Op::byte_swap &&
+           instruction.type != Type::ptr;
   }
 
   std::optional<Choice> find(BlockId block, unsigned way) const {
@@ -66,23 +72,29 @@ class Flattener {
     const ir::Edge* other = &function_[block].successors[way];
     if (other->target != direct.target) {
       const ir::Block& arm = function_[other->target];
-      if (source_.flow.predecessors(other->target).size() > 1 || arm.instructions.size() > max_arm_size + 1 ||
+      if (source_.flow.predecessors(other->target).size() > 1 ||
+          arm.instructions.size() > max_arm_size + 1 ||
           function_[arm.terminator()].op != Op::jump || arm.successors[0].target != direct.target ||
-          !std::all_of(arm.instructions.begin(), arm.instructions.end() - 1, [&](Value value) { return is_plain_arithmetic(value); })) {
+          !std::all_of(arm.instructions.begin(), arm.instructions.end() - 1,
+                       [&](Value value) { return is_plain_arithmetic(value); })) {
         return std::nullopt;
       }
       other = &arm.successors.front();
     }
     const auto [plain, changed] = std::ranges::mismatch(direct.arguments, other->arguments);
-    if (plain == direct.arguments.end() || !std::equal(plain + 1, direct.arguments.end(), changed + 1)) return std::nullopt;
+    if (plain == direct.arguments.end() ||
+        !std::equal(plain + 1, direct.arguments.end(), changed + 1))
+      return std::nullopt;
     choice.index = plain - direct.arguments.begin();
-    if (function_[function_[direct.target].parameters[choice.index]].type == Type::ptr) return std::nullopt;
+    if (function_[function_[direct.target].parameters[choice.index]].type == Type::ptr)
+      return std::nullopt;
 
     const ir::Instruction& update = function_[*changed];
     if (function_[*plain].op == Op::constant && function_[*plain].bits() == 0) {
       choice.amount = *changed;
-    } else if (keeps_width(update, *plain, direct.target, choice.index) && (update.op == Op::add || update.op == Op::bit_or || update.op == Op::bit_xor) && update.type != Type::ptr &&
-               (update.a == *plain || update.b == *plain)) {
+    } else if (keeps_width(update, *plain, direct.target, choice.index) &&
+               (update.op == Op::add || update.op == Op::bit_or || update.op == Op::bit_xor) &&
+               update.type != Type::ptr && (update.a == *plain || update.b == *plain)) {
       choice.op = update.op;
       choice.type = update.type;
       choice.base = *plain;
@@ -92,18 +104,22 @@ class Flattener {
   }
 
   // A 32-bit operation would clear the upper half of the base on the way that leaves it alone.
-  bool keeps_width(const ir::Instruction& update, Value base, BlockId join, std::size_t index) const {
+  bool keeps_width(const ir::Instruction& update, Value base, BlockId join,
+                   std::size_t index) const {
     const ir::Instruction& origin = function_[base];
-    return update.type != Type::i32 || function_[function_[join].parameters[index]].type == Type::i32 ||
+    return update.type != Type::i32 ||
+           function_[function_[join].parameters[index]].type == Type::i32 ||
            (origin.type == Type::i32 && is_binary(origin.op));
   }
 
   // Whether it is a small constant, or a constant shifted by something.
   bool is_counted(Value value) const {
-    if (function_[value].op == Op::sign_extend || function_[value].op == Op::zero_extend) value = function_[value].a;
+    if (function_[value].op == Op::sign_extend || function_[value].op == Op::zero_extend)
+      value = function_[value].a;
     const ir::Instruction& amount = function_[value];
     if (amount.op == Op::shift_left) return function_[amount.a].op == Op::constant;
-    return amount.op == Op::constant && (amount.bits() <= INT32_MAX || std::has_single_bit(amount.bits()));
+    return amount.op == Op::constant &&
+           (amount.bits() <= INT32_MAX || std::has_single_bit(amount.bits()));
   }
 
   bool may_repeat_often(BlockId block) const {
@@ -112,7 +128,8 @@ class Flattener {
     const auto ends_soon = [&](BlockId test) {
       const ir::Instruction& branch = function_[function_[test].terminator()];
       const ir::Instruction& limit = function_[branch.b];
-      return limit.op == Op::constant && limit.bits() > 0 && limit.bits() <= harmless_choices && branch.condition > ir::Condition::not_equal;
+      return limit.op == Op::constant && limit.bits() > 0 && limit.bits() <= harmless_choices &&
+             branch.condition > ir::Condition::not_equal;
     };
     return source_.loops[loop].parent || std::ranges::none_of(source_.exit_tests(loop), ends_soon);
   }
@@ -122,11 +139,13 @@ class Flattener {
     const ir::Instruction& branch = function_[function_[choice.block].terminator()];
     const Value joined = function_[direct_edge(choice).target].parameters[choice.index];
     const auto is_checked = [&](Value side) {
-      const bool is_constant = is_floating(function_[side].op) || function_[side].op == Op::relocated;
+      const bool is_constant =
+          is_floating(function_[side].op) || function_[side].op == Op::relocated;
       return is_constant ? function_[side].op != Op::constant : uses.is_needed_as_bound(side);
     };
-    return branch.type != Type::ptr && uses.is_observed(joined) && (choice.base || uses.only_feeds_arithmetic(joined)) &&
-           !is_checked(branch.a) && !is_checked(branch.b);
+    return branch.type != Type::ptr && uses.is_observed(joined) &&
+           (choice.base || uses.only_feeds_arithmetic(joined)) && !is_checked(branch.a) &&
+           !is_checked(branch.b);
   }
 
   void flatten(const Choice& choice) {
@@ -141,7 +160,8 @@ class Flattener {
       moved.erase(moved.begin(), moved.end() - 1);
     }
     const auto emit = [&](Op op, Type type, Value a, Value b) {
-      return function_.append(choice.block, {.op = op, .type = type, .a = a, .b = b, .location = test.location});
+      return function_.append(choice.block,
+                              {.op = op, .type = type, .a = a, .b = b, .location = test.location});
     };
     test.op = Op::compare;
     if (choice.way == 1) test.condition = inverse(test.condition);
@@ -149,8 +169,10 @@ class Flattener {
     // The verifier follows a product only by a constant, but any mask.
     const Value part = function_[choice.amount].op == Op::constant
                            ? emit(Op::mul, Type::i64, bit, choice.amount)
-                           : emit(Op::bit_and, Type::i64, choice.amount, emit(Op::sub, Type::i64, function_.constant(Type::i64, 0), bit));
-    edge.arguments[choice.index] = choice.base ? emit(choice.op, choice.type, choice.base, part) : part;
+                           : emit(Op::bit_and, Type::i64, choice.amount,
+                                  emit(Op::sub, Type::i64, function_.constant(Type::i64, 0), bit));
+    edge.arguments[choice.index] =
+        choice.base ? emit(choice.op, choice.type, choice.base, part) : part;
     function_[terminator] = {.op = Op::jump, .location = test.location};
     block.instructions.push_back(terminator);
     block.successors.assign(1, edge);
@@ -164,7 +186,8 @@ class Flattener {
 
 void flatten_choices(const Context& context, ir::Function& function) {
   const auto has_parameters = [](const ir::Block& block) { return !block.parameters.empty(); };
-  if (std::count_if(function.blocks.begin() + 1, function.blocks.end(), has_parameters) > 1) Flattener(context, function).run();
+  if (std::count_if(function.blocks.begin() + 1, function.blocks.end(), has_parameters) > 1)
+    Flattener(context, function).run();
 }
 
 }  // namespace osmia::opt

@@ -18,7 +18,9 @@ using ir::Value;
 class OutputForwarder {
  public:
   OutputForwarder(const Context& context, ir::Function& function, bool has_context)
-      : function_(function), provenance_(context.module, function, has_context), uses_(count_uses(function)) {
+      : function_(function),
+        provenance_(context.module, function, has_context),
+        uses_(count_uses(function)) {
     provenance_.follow_parameters();
   }
 
@@ -36,8 +38,11 @@ class OutputForwarder {
       std::fill_n(steps.begin(), copy->length, Value());
       if (copy->target.offset != 0) {
         const Value offset = function_.constant(ir::Type::i64, copy->target.offset);
-        field = steps[0] = function_.values.add(
-            {.op = Op::add, .type = ir::Type::ptr, .a = field, .b = offset, .location = call.location});
+        field = steps[0] = function_.values.add({.op = Op::add,
+                                                 .type = ir::Type::ptr,
+                                                 .a = field,
+                                                 .b = offset,
+                                                 .location = call.location});
       }
       function_.call(call).arguments[facts::effects_of(function_, call).output].value = field;
       position += copy->length;
@@ -80,10 +85,14 @@ class OutputForwarder {
   bool can_receive(Value base, const ir::Instruction& call) const {
     const Region region = provenance_.region(base);
     const bool is_direct = is_floating(function_[facts::displacement_of(function_, base).base].op);
-    const bool is_writable = region == Region::map || (is_direct && (region == Region::stack || region == Region::global));
-    const auto is_alike = [&](const ir::Argument& other) { return provenance_.region(other.value) == region; };
+    const bool is_writable = region == Region::map ||
+                             (is_direct && (region == Region::stack || region == Region::global));
+    const auto is_alike = [&](const ir::Argument& other) {
+      return provenance_.region(other.value) == region;
+    };
     const int temporaries = region == Region::stack;
-    return is_writable && std::ranges::count_if(function_.call(call).arguments, is_alike) == temporaries;
+    return is_writable &&
+           std::ranges::count_if(function_.call(call).arguments, is_alike) == temporaries;
   }
 
   ir::Function& function_;

@@ -30,9 +30,15 @@ Condition with_sign(Condition condition) {
 class PointerIndexer {
  public:
   PointerIndexer(Context& context, ir::SymbolId id)
-      : context_(context), function_(context.body(id)), is_program_(context.has_kernel_context(id)),
-        provenance_(context.module, function_, is_program_), flow_(function_), owners_(function_, flow_),
-        roots_(function_.values.size()), offsets_(function_.values.size()), is_indexed_(function_.values.size()) {}
+      : context_(context),
+        function_(context.body(id)),
+        is_program_(context.has_kernel_context(id)),
+        provenance_(context.module, function_, is_program_),
+        flow_(function_),
+        owners_(function_, flow_),
+        roots_(function_.values.size()),
+        offsets_(function_.values.size()),
+        is_indexed_(function_.values.size()) {}
 
   bool run() {
     provenance_.follow_parameters();
@@ -48,7 +54,8 @@ class PointerIndexer {
         } else if (instruction.op == Op::branch && compares_within_object(instruction)) {
           has_work = true;
           tests.push_back(block);
-          for (const Value side : {instruction.a, instruction.b}) require(facts::displacement_of(function_, side).base);
+          for (const Value side : {instruction.a, instruction.b})
+            require(facts::displacement_of(function_, side).base);
         }
       }
     }
@@ -59,7 +66,8 @@ class PointerIndexer {
     for (const Test& test : originals) compare_offsets(test);
     for (const BlockId block : flow_.order()) {
       for_each_use(function_, block, [&](Value& value) {
-        if (const auto found = pointers_.find(value); found != pointers_.end()) value = found->second;
+        if (const auto found = pointers_.find(value); found != pointers_.end())
+          value = found->second;
       });
     }
     return true;
@@ -71,10 +79,14 @@ class PointerIndexer {
     facts::Displacement a, b;
   };
 
-  bool is_sum(Value value) const { return function_[value].op == Op::add && function_[value].type == Type::ptr; }
+  bool is_sum(Value value) const {
+    return function_[value].op == Op::add && function_[value].type == Type::ptr;
+  }
 
   // None for a parameter that no path has reached yet.
-  Value root_of(Value value) const { return is_sum(value) || owners_.block_of(value) ? roots_[value] : value; }
+  Value root_of(Value value) const {
+    return is_sum(value) || owners_.block_of(value) ? roots_[value] : value;
+  }
 
   // A parameter that receives pointers into different objects is a root itself.
   void find_roots() {
@@ -86,7 +98,8 @@ class PointerIndexer {
           Value common = function_[parameter].type == Type::ptr ? Value() : parameter;
           owners_.for_each_argument(parameter, [&](ir::EdgeId edge, Value argument) {
             const Value root = root_of(argument);
-            const bool is_outdated = flow_.is_back_edge(edge.source, block) && common && common != roots_[parameter];
+            const bool is_outdated =
+                flow_.is_back_edge(edge.source, block) && common && common != roots_[parameter];
             if (root && !is_outdated) common = !common || common == root ? root : parameter;
           });
           again |= std::exchange(roots_[parameter], common) != common && flow_.has_cycles();
@@ -101,7 +114,8 @@ class PointerIndexer {
   bool walks_address_table(Value pointer) const {
     const ir::Instruction& root = function_[root_of(pointer)];
     return root.op == Op::symbol_address && context_.summaries[root.symbol()].is_constant &&
-           !context_.module[root.symbol()].variable.addresses.empty() && owners_.block_of(provenance_.root(pointer));
+           !context_.module[root.symbol()].variable.addresses.empty() &&
+           owners_.block_of(provenance_.root(pointer));
   }
 
   bool compares_within_object(const ir::Instruction& test) const {
@@ -109,9 +123,10 @@ class PointerIndexer {
     const Value root = root_of(test.a);
     if (root != root_of(test.b)) return false;
     const Region region = provenance_.region(root);
-    const bool is_argument = !is_program_ && function_[root].op == Op::parameter && !owners_.block_of(root) &&
-                             !context_.options.signed_sums_wrap;
-    return region == Region::stack || region == Region::global || region == Region::map || is_argument;
+    const bool is_argument = !is_program_ && function_[root].op == Op::parameter &&
+                             !owners_.block_of(root) && !context_.options.signed_sums_wrap;
+    return region == Region::stack || region == Region::global || region == Region::map ||
+           is_argument;
   }
 
   void require(Value start) {
@@ -123,7 +138,8 @@ class PointerIndexer {
       if (is_sum(value)) {
         pending.push_back(function_[value].a);
       } else {
-        owners_.for_each_argument(value, [&](ir::EdgeId, Value argument) { pending.push_back(argument); });
+        owners_.for_each_argument(value,
+                                  [&](ir::EdgeId, Value argument) { pending.push_back(argument); });
       }
     }
   }
@@ -132,17 +148,23 @@ class PointerIndexer {
     std::vector<Test> tests;
     for (const BlockId block : blocks) {
       const ir::Instruction& test = function_[function_[block].terminator()];
-      tests.push_back({block, facts::displacement_of(function_, test.a), facts::displacement_of(function_, test.b)});
+      tests.push_back({block, facts::displacement_of(function_, test.a),
+                       facts::displacement_of(function_, test.b)});
     }
     return tests;
   }
 
-  Value offset_of(Value pointer) { return offsets_[pointer] ? offsets_[pointer] : function_.constant(Type::i64, 0); }
+  Value offset_of(Value pointer) {
+    return offsets_[pointer] ? offsets_[pointer] : function_.constant(Type::i64, 0);
+  }
 
   void add_offsets(BlockId block) {
     const std::vector<Value> instructions = std::exchange(function_[block].instructions, {});
     const auto add_pointer = [&](Value value) {
-      pointers_[value] = function_.append(block, {.op = Op::add, .type = Type::ptr, .a = roots_[value], .b = offsets_[value],
+      pointers_[value] = function_.append(block, {.op = Op::add,
+                                                  .type = Type::ptr,
+                                                  .a = roots_[value],
+                                                  .b = offsets_[value],
                                                   .location = function_[value].location});
     };
     for (const Value parameter : std::vector(function_[block].parameters)) {
@@ -174,14 +196,18 @@ class PointerIndexer {
     const Value terminator = instructions.back();
     instructions.pop_back();
     const bool first_is_limit = !offsets_[test.a.base];
-    const auto& [position, limit] = first_is_limit ? std::pair(test.b, test.a) : std::pair(test.a, test.b);
+    const auto& [position, limit] =
+        first_is_limit ? std::pair(test.b, test.a) : std::pair(test.a, test.b);
     ir::Instruction branch = function_[terminator];
     branch.type = Type::i64;
     branch.condition = with_sign(first_is_limit ? mirrored(branch.condition) : branch.condition);
     branch.a = offset_of(position.base);
-    branch.b = function_.append(test.block, {.op = Op::add, .type = Type::i64, .a = offset_of(limit.base),
-                                             .b = function_.constant(Type::i64, limit.offset - position.offset),
-                                             .location = branch.location});
+    branch.b = function_.append(test.block,
+                                {.op = Op::add,
+                                 .type = Type::i64,
+                                 .a = offset_of(limit.base),
+                                 .b = function_.constant(Type::i64, limit.offset - position.offset),
+                                 .location = branch.location});
     function_[terminator] = branch;
     instructions.push_back(terminator);
   }
@@ -195,12 +221,14 @@ class PointerIndexer {
   IdVector<Value, Value> roots_;
   IdVector<Value, Value> offsets_;
   IdVector<Value, uint8_t> is_indexed_;
-  std::vector<Value> parameters_;  // that were given an offset, in that order
+  std::vector<Value> parameters_;                     // that were given an offset, in that order
   boost::unordered_flat_map<Value, Value> pointers_;  // as they are made from their offsets
 };
 
 }  // namespace
 
-bool index_pointers(Context& context, ir::SymbolId function) { return PointerIndexer(context, function).run(); }
+bool index_pointers(Context& context, ir::SymbolId function) {
+  return PointerIndexer(context, function).run();
+}
 
 }  // namespace osmia::opt

@@ -138,8 +138,7 @@ bool TailMerger::can_inline_as_one(const ir::Instruction& a, const ir::Instructi
     const bool are_neighbours = function_[first].size == 8 && function_[base].op == Op::parameter &&
                                 base == facts::displacement_of(function_, function_[second].a).base;
     return are_neighbours || is_read_by_helper(first) || is_read_by_helper(second);
-
-};
+  };
   return std::ranges::equal(function_.call(a).arguments, function_.call(b).arguments, agree);
 }
 

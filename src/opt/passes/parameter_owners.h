@@ -11,7 +11,8 @@ class ParameterOwners {
       : function_(function), flow_(flow), owners_(function.values.size()) {
     for (const ir::BlockId block : flow.order().subspan(1)) {
       uint32_t index = 0;
-      for (const ir::Value parameter : function[block].parameters) owners_[parameter] = {block, index++};
+      for (const ir::Value parameter : function[block].parameters)
+        owners_[parameter] = {block, index++};
     }
   }
 

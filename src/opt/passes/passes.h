@@ -19,7 +19,7 @@ bool split_choices(Context& context, ir::SymbolId function);
 bool index_pointers(Context& context, ir::SymbolId function);
 
 // Builds a large compound literal in the place that it is assigned to.
-void forward_literals( ir::Function& function);
+void forward_literals(ir::Function& function);
 
 // Turns choices that would multiply the verifier's paths into arithmetic.
 void flatten_choices(const Context& context, ir::Function& function);

@@ -1,5 +1,5 @@
-#include <optional>
 #include <algorithm>
+#include <optional>
 
 #include "ir/loops.h"
 #include "opt/passes/passes.h"
@@ -14,19 +14,22 @@ using ir::Value;
 // The products of these fit in 31 bits, where every width and signedness agree.
 constexpr uint64_t max_factor = 1 << 14;
 
-
-
 class CounterShaper {
  public:
   CounterShaper(ir::Function& function, const ir::ControlFlow& flow)
-      : function_(function), flow_(flow), loops_(function, flow), homes_(function.values.size()), users_(function.values.size()),
+      : function_(function),
+        flow_(flow),
+        loops_(function, flow),
+        homes_(function.values.size()),
+        users_(function.values.size()),
         replacements_(function.values.size()) {
     for (const ir::BlockId block : flow.order()) {
       for (const Value value : function[block].parameters) homes_[value] = block;
       for (const Value value : function[block].instructions) {
         homes_[value] = block;
         for_each_result(function, function[value], [&](Value result) { homes_[result] = block; });
-        for_each_operand(function, function[value], [&](Value operand) { note_use(operand, value); });
+        for_each_operand(function, function[value],
+                         [&](Value operand) { note_use(operand, value); });
       }
       for (const ir::Edge& edge : function[block].successors) {
         for (const Value argument : edge.arguments) note_use(argument, {});
@@ -43,7 +46,8 @@ class CounterShaper {
     if (!has_scaled) return;
     for (const ir::BlockId block : flow_.order()) {
       for_each_use(function_, block, [&](Value& value) {
-        if (value.index() < replacements_.size() && replacements_[value]) value = replacements_[value];
+        if (value.index() < replacements_.size() && replacements_[value])
+          value = replacements_[value];
       });
     }
   }
@@ -62,7 +66,9 @@ class CounterShaper {
 
   std::optional<uint64_t> small_constant(Value value) const {
     const ir::Instruction& constant = function_[value];
-    return constant.op == Op::constant && constant.bits() <= max_factor ? std::optional(constant.bits()) : std::nullopt;
+    return constant.op == Op::constant && constant.bits() <= max_factor
+               ? std::optional(constant.bits())
+               : std::nullopt;
   }
 
   // Zero unless the value is the counter times a small constant.
@@ -70,7 +76,8 @@ class CounterShaper {
     if (!value || function_[value].a != counter) return 0;
     const ir::Instruction& product = function_[value];
     if (product.op == Op::mul) return small_constant(product.b).value_or(0);
-    const uint64_t count = product.op == Op::shift_left ? small_constant(product.b).value_or(64) : 64;
+    const uint64_t count =
+        product.op == Op::shift_left ? small_constant(product.b).value_or(64) : 64;
     return count < 14 ? uint64_t{1} << count : 0;
   }
 
@@ -80,8 +87,10 @@ class CounterShaper {
     const ir::Block& header = function_[loops_[loop].header];
     const std::span<const ir::EdgeId> edges = flow_.predecessors(loops_[loop].header);
     ir::Instruction& test = function_[header.terminator()];
-    if (edges.size() != 2 || test.op != Op::branch || test.condition > Condition::not_equal || test.type == ir::Type::ptr ||
-        loops_.contains(loop, header.successors[test.condition == Condition::equal ? 0 : 1].target)) {
+    if (edges.size() != 2 || test.op != Op::branch || test.condition > Condition::not_equal ||
+        test.type == ir::Type::ptr ||
+        loops_.contains(loop,
+                        header.successors[test.condition == Condition::equal ? 0 : 1].target)) {
       return;
     }
     for (std::size_t index = 0; index < header.parameters.size(); ++index) {
@@ -90,11 +99,13 @@ class CounterShaper {
       const Value limit = test.a == counter ? test.b : test.a;
       if ((test.a != counter && test.b != counter) || is_floating(function_[limit].op) ||
           loops_.contains(loop, homes_[limit]) ||
-          small_constant(edge_at(function_, edges[0]).arguments[index]) != 0 || next.op != Op::add ||
-          next.a != counter || small_constant(next.b) != 1 || width_of(next.type) < width_of(test.type)) {
+          small_constant(edge_at(function_, edges[0]).arguments[index]) != 0 ||
+          next.op != Op::add || next.a != counter || small_constant(next.b) != 1 ||
+          width_of(next.type) < width_of(test.type)) {
         continue;
       }
-      test.condition = test.condition == Condition::equal ? Condition::greater_equal : Condition::less;
+      test.condition =
+          test.condition == Condition::equal ? Condition::greater_equal : Condition::less;
       test.a = counter;
       test.b = limit;
       return;
@@ -110,10 +121,12 @@ class CounterShaper {
     if (edges.size() != 2 || test.op != Op::branch || !small_constant(test.b)) return false;
     const bool stays = loops_.contains(loop, header.successors[0].target);
     const Condition condition = stays ? test.condition : inverse(test.condition);
-    const bool is_upper_limit = condition == Condition::less || condition == Condition::signed_less ||
-                                condition == Condition::less_equal || condition == Condition::signed_less_equal;
+    const bool is_upper_limit =
+        condition == Condition::less || condition == Condition::signed_less ||
+        condition == Condition::less_equal || condition == Condition::signed_less_equal;
     const auto parameter = std::ranges::find(header.parameters, test.a);
-    if (!is_upper_limit || parameter == header.parameters.end() || function_[test.a].type != ir::Type::i64 ||
+    if (!is_upper_limit || parameter == header.parameters.end() ||
+        function_[test.a].type != ir::Type::i64 ||
         stays == loops_.contains(loop, header.successors[1].target) || users_[test.a].count != 3) {
       return false;
     }
@@ -128,7 +141,9 @@ class CounterShaper {
     for (const Value user : users_[test.a].first) {
       const uint64_t factor = factor_of(user, test.a);
       if (factor == 0) continue;
-      const auto scaled = [&](Value constant) { return function_.constant(ir::Type::i64, factor * function_[constant].bits()); };
+      const auto scaled = [&](Value constant) {
+        return function_.constant(ir::Type::i64, factor * function_[constant].bits());
+      };
       const Value step = scaled(function_[next].b);
       const Value limit = scaled(test.b);
       start = scaled(start);

@@ -17,8 +17,13 @@ using ir::Value;
 class StoreSinker {
  public:
   StoreSinker(const Context& context, ir::Function& function)
-      : function_(function), flow_(function), dominators_(function, flow_), loops_(function, flow_),
-        pointers_(context.module, function, flow_), slots_(function.slots.size()), arrivals_(function.blocks.size()) {}
+      : function_(function),
+        flow_(function),
+        dominators_(function, flow_),
+        loops_(function, flow_),
+        pointers_(context.module, function, flow_),
+        slots_(function.slots.size()),
+        arrivals_(function.blocks.size()) {}
 
   void run() {
     for (const BlockId block : flow_.order()) {
@@ -47,14 +52,16 @@ class StoreSinker {
   void note_accesses(BlockId block, Value value) {
     const ir::Instruction& store = function_[value];
     const bool initializes = store.op == Op::store && !store.flags.is_volatile &&
-                             function_[store.a].op == Op::slot_address && function_[store.b].op == Op::constant;
+                             function_[store.a].op == Op::slot_address &&
+                             function_[store.b].op == Op::constant;
     for_each_slot(value, [&](ir::SlotId slot) {
       Accesses& accesses = slots_[slot];
       if (!accesses.first) accesses.first = block;
       if (initializes && block == accesses.first && !accesses.above_rest) {
         accesses.initializers.push_back(value);
       } else {
-        accesses.above_rest = accesses.above_rest ? dominators_.common(accesses.above_rest, block) : block;
+        accesses.above_rest =
+            accesses.above_rest ? dominators_.common(accesses.above_rest, block) : block;
       }
     });
   }
@@ -62,7 +69,8 @@ class StoreSinker {
   void choose_target(ir::SlotId slot) {
     Accesses& accesses = slots_[slot];
     BlockId target = accesses.above_rest;
-    if (!target || accesses.initializers.empty() || !pointers_.is_traceable(slot) || !dominators_.dominates(accesses.first, target)) {
+    if (!target || accesses.initializers.empty() || !pointers_.is_traceable(slot) ||
+        !dominators_.dominates(accesses.first, target)) {
       return;
     }
     while (loops_.innermost(target) && !loops_.contains(loops_.innermost(target), accesses.first)) {
@@ -79,7 +87,8 @@ class StoreSinker {
     if (arrivals_[block].empty()) return;
     const auto initialize = [&](ir::SlotId slot) {
       if (slots_[slot].target != block) return;
-      instructions.insert(instructions.end(), slots_[slot].initializers.begin(), slots_[slot].initializers.end());
+      instructions.insert(instructions.end(), slots_[slot].initializers.begin(),
+                          slots_[slot].initializers.end());
       slots_[slot].target = {};
     };
     for (const Value value : std::exchange(instructions, {})) {

@@ -19,7 +19,11 @@ using ir::Value;
 class ChoiceSplitter {
  public:
   ChoiceSplitter(const Context& context, ir::Function& function, Value kernel_context)
-      : module_(context.module), function_(function), context_(kernel_context), flow_(function), owners_(function, flow_) {}
+      : module_(context.module),
+        function_(function),
+        context_(kernel_context),
+        flow_(function),
+        owners_(function, flow_) {}
 
   bool run() {
     find_names();
@@ -50,9 +54,11 @@ class ChoiceSplitter {
     const auto [base, offset] = facts::displacement_of(function_, value);
     const ir::Instruction& origin = function_[base];
     if (origin.op == Op::constant && origin.bits() == 0) return null;
-    const bool is_function = origin.op == Op::symbol_address && module_[origin.symbol()].is_function() && offset == 0;
+    const bool is_function =
+        origin.op == Op::symbol_address && module_[origin.symbol()].is_function() && offset == 0;
     if (!is_function && base != context_) return unnamed;
-    const auto [entry, is_new] = name_numbers_.try_emplace({base, offset}, first_name + names_.size());
+    const auto [entry, is_new] =
+        name_numbers_.try_emplace({base, offset}, first_name + names_.size());
     if (is_new) names_.emplace_back(base, offset);
     return entry->second;
   }
@@ -80,7 +86,8 @@ class ChoiceSplitter {
 
   bool needs_name(const ir::Instruction& use) {
     const bool is_call = use.op == Op::call && !function_.call(use).second_result;
-    if ((!is_call && use.op != Op::load && use.op != Op::store) || !owners_.block_of(use.a)) return false;
+    if ((!is_call && use.op != Op::load && use.op != Op::store) || !owners_.block_of(use.a))
+      return false;
     const std::vector<int64_t>& options = options_[use.a];
     if (options.empty() || options.back() < first_name) return false;
     return (names_[options.back() - first_name].first == context_) != is_call;
@@ -114,9 +121,9 @@ class ChoiceSplitter {
   // Then nothing may need the pointer itself any more.
   void test_number_for_null(Value terminator) {
     ir::Instruction& test = function_[terminator];
-    if (test.op != Op::branch || test.condition > ir::Condition::not_equal || !numbers_.contains(test.a) ||
-        function_[test.b].op != Op::constant || function_[test.b].bits() != 0 ||
-        std::ranges::binary_search(options_[test.a], unnamed)) {
+    if (test.op != Op::branch || test.condition > ir::Condition::not_equal ||
+        !numbers_.contains(test.a) || function_[test.b].op != Op::constant ||
+        function_[test.b].bits() != 0 || std::ranges::binary_search(options_[test.a], unnamed)) {
       return;
     }
     const auto may_be_null = [&](int64_t option) {
@@ -151,8 +158,11 @@ class ChoiceSplitter {
       if (option != options.back()) {
         arm = function_.add_block();
         const BlockId next = function_.add_block();
-        function_.append(block, {.op = Op::branch, .type = Type::i64, .a = numbers_[original.a],
-                                 .b = function_.constant(Type::i64, option), .location = original.location});
+        function_.append(block, {.op = Op::branch,
+                                 .type = Type::i64,
+                                 .a = numbers_[original.a],
+                                 .b = function_.constant(Type::i64, option),
+                                 .location = original.location});
         function_[block].successors = {{arm}, {next}};
         block = next;
       }
@@ -171,8 +181,11 @@ class ChoiceSplitter {
       use.a = unnamed_[use.a];
     } else {
       const auto [base, offset] = names_[option - first_name];
-      use.a = offset == 0 ? base : function_.append(block, {.op = Op::add, .type = Type::ptr, .a = base,
-                                                            .b = function_.constant(Type::i64, offset)});
+      use.a = offset == 0 ? base
+                          : function_.append(block, {.op = Op::add,
+                                                     .type = Type::ptr,
+                                                     .a = base,
+                                                     .b = function_.constant(Type::i64, offset)});
     }
     return function_.append(block, use);
   }
@@ -194,15 +207,20 @@ class ChoiceSplitter {
 bool split_choices(Context& context, ir::SymbolId id) {
   ir::Function& function = context.body(id);
   const std::vector<Value>& parameters = function[ir::Function::entry].parameters;
-  const Value kernel_context = context.has_kernel_context(id) && !parameters.empty() ? parameters[0] : Value();
+  const Value kernel_context =
+      context.has_kernel_context(id) && !parameters.empty() ? parameters[0] : Value();
   const auto passes_name = [&](const ir::Edge& edge) {
     return std::ranges::any_of(edge.arguments, [&](Value argument) {
       const Value base = facts::displacement_of(function, argument).base;
-      return base == kernel_context || (function[base].op == Op::symbol_address && context.module[function[base].symbol()].is_function());
+      return base == kernel_context || (function[base].op == Op::symbol_address &&
+                                        context.module[function[base].symbol()].is_function());
     });
   };
-  const auto has_name = [&](const ir::Block& block) { return std::ranges::any_of(block.successors, passes_name); };
-  return std::ranges::any_of(function.blocks, has_name) && ChoiceSplitter(context, function, kernel_context).run();
+  const auto has_name = [&](const ir::Block& block) {
+    return std::ranges::any_of(block.successors, passes_name);
+  };
+  return std::ranges::any_of(function.blocks, has_name) &&
+         ChoiceSplitter(context, function, kernel_context).run();
 }
 
 }  // namespace osmia::opt

@@ -23,9 +23,12 @@ PROGRAM int first(int* p) {
 }
 
 PROGRAM int second(int* p) {
+  return shared(p[2]);  // expected-remark {{no program calls it twice}}
+}
+
+PROGRAM int locking(int* p) {
   lock(p);
-  p[1] = repeated(p[1]);  // expected-remark {{no call while a spin lock is held}}
-  return shared(p[2]);    // expected-remark {{no program calls it twice}}
+  return repeated(p[1]);  // expected-remark {{no call while a spin lock is held}}
 }
 
 static int with_buffer(void* p) {

@@ -22,7 +22,7 @@ int use_arithmetic(int* p) { return arithmetic(p); }
 
 int use_relocated(struct task* t) { return relocated(t); }
 // CHECK-LABEL: function @use_relocated
-// CHECK: load.i32 [%0 + field_offset("struct task" 0:1 = 8)] size 4 align 4 in_bounds ; line 11
+// CHECK: load.i32 [%0 + field_offset("struct task" 0:1 = 8)] size 4 align 8 in_bounds ; line 11
 
 int use_in_arena(arena_plain* p) { return in_arena(p); }
 // CHECK-LABEL: function @use_in_arena

@@ -6,9 +6,6 @@ struct large { long words[4], last; };
 NOINLINE long inner(const struct large* large) { return large->words[1] * large->last; }
 NOINLINE long outer(const struct large* large) { return inner(large) + 1; }
 NOINLINE long by_value(struct large copy) { return copy.words[0] * copy.last; }
-// CHECK: function @inner(large_0: "unsigned long", large_last: "long")
-// CHECK: function @outer(large_0: "unsigned long", large_last: "long")
-// CHECK: function @by_value(copy_0: "unsigned long", copy_last: "long")
 
 long use(long a, long b) {
   const struct large local = {{a, b}, a + b};
@@ -18,3 +15,6 @@ long use(long a, long b) {
 // CHECK-NOT: slot
 // CHECK-NOT: load
 // CHECK: return
+// CHECK: function @outer(large_0: "unsigned long", large_last: "long")
+// CHECK: function @by_value(copy_0: "unsigned long", copy_last: "long")
+// CHECK: function @inner(large_0: "unsigned long", large_last: "long")

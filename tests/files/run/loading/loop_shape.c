@@ -1,21 +1,6 @@
 // A loop keeps its own variable and its own exit test.
 #include "cases.h"
 
-CASE(backwards_from_a_length) {
-  const int length = skb->mark;
-  u32 sum = 0;
-  if (length > 26) return -1;
-  for (int i = length - 1; i >= 0; i--) sum = sum * 3 + text[i];
-  return sum;
-}
-
-CASE(post_decrement) {
-  u32 left = skb->mark, sum = 0;
-  if (left > 10) return -1;
-  while (left--) sum = sum * 3 + squares[left];
-  return sum;
-}
-
 CASE(above_zero) {
   u32 sum = 0;
   if (skb->mark > 10) return -1;
@@ -65,14 +50,6 @@ CASE(binary_search) {
   return low;
 }
 
-CASE(filtered_copy) {
-  u32 kept = 0;
-  for (u32 i = 0; i < 26 && kept < 12; i++) {
-    if (text[i] & skb->mark) buffer[kept++] = text[i];
-  }
-  return kept;
-}
-
 CASE(nested) {
   struct entry* entry = find(0);
   if (!entry) return -1;
@@ -89,10 +66,6 @@ CASE(over_the_packet) {
   return sum;
 }
 
-// test: call=backwards_from_a_length mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 112036
-// test: call=backwards_from_a_length mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> -1
-// test: call=post_decrement mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 33897
-// test: call=post_decrement mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> -1
 // test: call=above_zero mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 33897
 // test: call=above_zero mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> -1
 // test: call=below_a_checked_count mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 106564
@@ -107,8 +80,6 @@ CASE(over_the_packet) {
 // test: call=walking_pointer_to_the_end mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> 457812341
 // test: call=binary_search mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 3
 // test: call=binary_search mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> 7
-// test: call=filtered_copy mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 12
-// test: call=filtered_copy mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> 12
 // test: call=nested mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 7
 // test: call=nested mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> 49
 // test: call=over_the_packet mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 64202579

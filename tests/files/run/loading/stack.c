@@ -57,7 +57,7 @@ CASE(returned_records) {
 }
 
 #define LEVEL(name, next) static int name(u32 value) { \
-    for (int i = 0; i < 26; i++) value = (value * 33 ^ text[i]) % 1000003 + (value >> 3) * (value & 5) + (value ^ 77) / 13 + squares[i / 3] * (value | 9) - value / 7 * (i ^ 3) + (value % 11 << 3); \
+    for (int i = 0; i < 26; i++) value = (value * 33 ^ text[i]) % 1000003 + (value >> 3) * (value & 5) + (value ^ 77) / 13 + squares[i & 7] * (value | 9) - value / 7 * (i ^ 3) + (value % 11 << 3); \
     return value & 64 ? next(value) : next(value + 1) + 1; }
 static int level0(u32 value) { return value; }
 LEVEL(level1, level0) LEVEL(level2, level1) LEVEL(level3, level2)
@@ -76,5 +76,5 @@ CASE(more_than_eight_levels) { return level8(skb->mark); }
 // test: call=callee_after_a_dead_buffer mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> 226
 // test: call=returned_records mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 62
 // test: call=returned_records mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> 9
-// test: call=more_than_eight_levels mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 507321740
-// test: call=more_than_eight_levels mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> -1438948312
+// test: call=more_than_eight_levels mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 1332884714
+// test: call=more_than_eight_levels mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> -543882462

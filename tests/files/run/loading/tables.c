@@ -24,8 +24,10 @@ CASE(searched_records) {
 }
 
 CASE(indexed_records) {
-  const struct service* service = &services[skb->mark % 3 & 3];
-  return skb->mark % 3 < 3 && service < services + 3 ? 0 : -1;
+  const u32 index = skb->priority;
+  if (index >= 3) return -1;
+  const struct service* service = &services[index];
+  return service->port * 256 + service->name[2];
 }
 
 static int add(int a, int b) { return a + b; }
@@ -83,8 +85,8 @@ CASE(single_pointer) { return greeting[skb->mark & 3]; }
 // test: call=local_table mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> 117
 // test: call=searched_records mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 99
 // test: call=searched_records mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> -1
-// test: call=indexed_records mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 0
-// test: call=indexed_records mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> 0
+// test: call=indexed_records mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 2419
+// test: call=indexed_records mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> 1896
 // test: call=functions mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 35
 // test: call=functions mark=42 priority=1 packet=00*12,88b5,0305,09*24 -> 37
 // test: call=chosen_function mark=7 priority=2 packet=00*12,88b5,0305,09*24 -> 11
