@@ -48,6 +48,11 @@ set_tests_properties(differential.static_data PROPERTIES SKIP_RETURN_CODE 77)
 
 add_test(NAME structure COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/structure.py)
 
+# A sanitized library, which is never static, would need the same flags in its users.
+if(OSMIA_STATIC)
+  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install ${PROJECT_BINARY_DIR})
+endif()
+
 # Without OSMIA_FUZZ this is only compiled, so that it does not rot.
 add_library(fuzz_target OBJECT fuzz/fuzz.cpp)
 target_link_libraries(fuzz_target PUBLIC osmia_driver osmia_field_reports)
