@@ -62,8 +62,9 @@ def bpftool(job: Job) -> str:
     def build(cc: Path) -> list[Path]:
         shutil.rmtree(output / "feature", ignore_errors=True)
         output.mkdir(exist_ok=True)
-        for stale in *output.glob("*.skel.h"), output / "prog.o", output / "pids.o":
-            stale.unlink(missing_ok=True)
+        # The Makefile remakes a missing file only on the way to another one.
+        for stale in "profiler.skel.h", "pid_iter.skel.h", "prog.o", "pids.o", "bpftool":
+            (output / stale).unlink(missing_ok=True)
         job.make(paths.LINUX / "tools/bpf/bpftool", f"OUTPUT={output}/", f"CLANG={cc}", STRIP,
                  f"VMLINUX_H={VMLINUX_H}", "feature-llvm=0")
         return list(output.glob("*.bpf.o"))

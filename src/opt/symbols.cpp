@@ -161,6 +161,7 @@ std::vector<SymbolId> find_live_functions(Context& context) {
 
   std::vector<SymbolId> order;
   bool has_cycle = false;
+  // NOLINTNEXTLINE(modernize-loop-convert): a visit adds roots
   for (std::size_t index = 0; index < roots.size(); ++index) {
     visit(roots[index]);
     while (!path.empty()) {

@@ -32,6 +32,7 @@ class Summary {
   void add_unit(const Unit& unit) {
     const Table& table = unit.table;
     std::vector<std::size_t> indexes;
+    indexes.reserve(table.records.size());
     for (const Record& record : table.records) indexes.push_back(index_of(record));
     const std::vector<uint64_t> runs = count_sites(unit);
     std::map<std::pair<std::size_t, uint32_t>, uint64_t> visits;
