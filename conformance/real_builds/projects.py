@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from common import host, paths
@@ -69,7 +70,8 @@ def bpftool(job: Job) -> str:
                  f"VMLINUX_H={VMLINUX_H}", "feature-llvm=0")
         return list(output.glob("*.bpf.o"))
 
-    return _compare(job, build)
+    # Its iterator needs the addresses of the kernel's variables, which many hosts leave out.
+    return _compare(replace(job, kernel="6.12") if job.kernel == "host" else job, build)
 
 
 def selftests(job: Job) -> str:
