@@ -1,9 +1,11 @@
-// The command's operator new. A compilation makes many small, short-lived vectors in a process that
-// soon ends, so small blocks are kept on free lists and never merged or returned.
+// The command's operator new. A compilation makes many small vectors, and walks them in about the
+// order in which it made them. So small blocks are cut from a slab one after another. A few freed
+// ones of each size are used again; the rest wait for their whole slab to be free.
 #include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
@@ -13,18 +15,37 @@ namespace {
 
 constexpr std::size_t granule = alignof(std::max_align_t);
 constexpr std::size_t max_granules = 64;
-constexpr std::size_t slab_size = 32768;
+constexpr std::size_t max_free_list = 64;
+constexpr uint32_t slab_size = 16384;
 
-// Stands just before each block, and holds its size in granules, or zero if it came from malloc.
-using Header = std::size_t;
+// Stands just before each block.
+struct Header {
+  uint32_t granules;  // zero if the block came from malloc
+  uint32_t offset;    // in its slab
+};
+
+struct Slab {
+  // Counts the bytes not yet given back, and one more while blocks are being cut.
+  std::atomic<uint32_t> held = slab_size + 1;
+
+  void release(uint32_t bytes) {
+    if (held.fetch_sub(bytes, std::memory_order_acq_rel) == bytes) std::free(this);
+  }
+};
+static_assert(sizeof(Slab) + sizeof(Header) <= granule);
 
 struct FreeBlock {
   FreeBlock* next;
 };
 
-thread_local FreeBlock* free_lists[max_granules + 1];
-thread_local char* slab_next;
-thread_local char* slab_end;
+struct FreeList {
+  FreeBlock* first;
+  std::size_t length;
+};
+
+thread_local FreeList free_lists[max_granules + 1];
+thread_local Slab* slab;
+thread_local uint32_t slab_room;
 
 char* allocate_or_throw(std::size_t size) {
   void* memory = size <= PTRDIFF_MAX - granule ? std::malloc(size + granule) : nullptr;
@@ -56,34 +77,46 @@ Header& header_of(void* block) { return static_cast<Header*>(block)[-1]; }
     block = std::malloc(huge - start);
 }
 
+[[gnu::noinline]] void* allocate_large(std::size_t size) {
+  char* block = allocate_or_throw(size);
+  header_of(block) = {};
+  return block;
+}
+
+[[gnu::noinline]] void start_slab() {
+  Slab* const fresh = new (allocate_or_throw(slab_size) - granule) Slab;
+  if (slab) slab->release(slab_room + 1);
+  slab = fresh;
+  slab_room = slab_size;
+}
+
 }  // namespace
 
 void* operator new(std::size_t size) {
-  if (size > max_granules * granule - sizeof(Header)) {
-    char* block = allocate_or_throw(size);
-    header_of(block) = 0;
+  if (size > max_granules * granule - sizeof(Header)) return allocate_large(size);
+  const auto granules = static_cast<uint32_t>((size + sizeof(Header) + granule - 1) / granule);
+  FreeList& list = free_lists[granules];
+  if (FreeBlock* block = list.first) {
+    list = {block->next, list.length - 1};
     return block;
   }
-  const std::size_t granules = (size + sizeof(Header) + granule - 1) / granule;
-  if (FreeBlock* block = free_lists[granules]) {
-    free_lists[granules] = block->next;
-    return block;
-  }
-  if (static_cast<std::size_t>(slab_end - slab_next) < granules * granule) {
-    slab_next = allocate_or_throw(slab_size);
-    slab_end = slab_next + slab_size;
-  }
-  char* block = slab_next;
-  slab_next += granules * granule;
-  header_of(block) = granules;
+  if (slab_room < granules * granule) start_slab();
+  const uint32_t offset = granule + slab_size - slab_room;
+  slab_room -= granules * granule;
+  char* block = reinterpret_cast<char*>(slab) + offset;
+  header_of(block) = {granules, offset};
   return block;
 }
 
 void operator delete(void* block) noexcept {
   if (!block) return;
-  const Header granules = header_of(block);
+  const auto [granules, offset] = header_of(block);
   if (granules == 0) return std::free(static_cast<char*>(block) - granule);
-  free_lists[granules] = new (block) FreeBlock{free_lists[granules]};
+  if (FreeList& list = free_lists[granules]; list.length < max_free_list) {
+    list = {new (block) FreeBlock{list.first}, list.length + 1};
+  } else {
+    reinterpret_cast<Slab*>(static_cast<char*>(block) - offset)->release(granules * granule);
+  }
 }
 
 void operator delete(void* block, std::size_t /*size*/) noexcept { operator delete(block); }
