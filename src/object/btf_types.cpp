@@ -59,7 +59,23 @@ std::string_view find_excess(const Type* type) {
   return {};
 }
 
+// No two types have the same.
+uintptr_t place_of(const Type* type) { return reinterpret_cast<uintptr_t>(type) / sizeof(Type); }
+
 }  // namespace
+
+TypeWriter::Entry& TypeWriter::add_entry(const Type* type) {
+  const auto [page, is_new] = page_numbers_.try_emplace(place_of(type) / page_size, pages_.size());
+  if (is_new) pages_.emplace_back();
+  return pages_[page->second][place_of(type) % page_size];
+}
+
+const TypeWriter::Entry& TypeWriter::entry_of(const Type* type) const {
+  const Entry& entry =
+      pages_[page_numbers_.at(place_of(type) / page_size)][place_of(type) % page_size];
+  invariant(entry.reach != Reach::none, "every type that BTF refers to was required");
+  return entry;
+}
 
 // Types are numbered depth first, as clang does: tools that print BTF as C follow that order.
 void TypeWriter::require(const Type* root, Reach reach, Location user) {
@@ -80,7 +96,7 @@ void TypeWriter::visit(const Type* type, Reach reach) {
   const bool is_only_named = record && record->name && reach == Reach::names;
   if (record && !is_only_named) reach = std::max(reach, Reach::complete);
 
-  Entry& entry = entries_[type];
+  Entry& entry = add_entry(type);
   if (entry.reach >= reach) return;
   entry.reach = reach;
   if (is_only_named) {
@@ -138,7 +154,7 @@ void TypeWriter::visit_parts(const Type* type, Reach reach) {
 
 void TypeWriter::write_required() {
   for (const Type* record : only_named_) {
-    if (Entry& entry = entries_[record]; entry.id == 0) number(record, entry);
+    if (Entry& entry = add_entry(record); entry.id == 0) number(record, entry);
   }
   index_type_ = last_numbered_ + 1;
   for (const Type* type : numbered_) write(type);
@@ -150,7 +166,7 @@ void TypeWriter::write_required() {
     if (const auto* alias = type->as<types::TypedefType>()) {
       add_decl_tags(id_of(type), alias->decl_tags);
     } else if (const auto* record = type->as<types::RecordType>()) {
-      if (record->decl_tags.empty() || entries_[type].reach == Reach::names) continue;
+      if (record->decl_tags.empty() || entry_of(type).reach == Reach::names) continue;
       if (record->is_complete()) add_decl_tags(id_of(type), record->decl_tags);
     }
   }
@@ -158,13 +174,13 @@ void TypeWriter::write_required() {
 
 uint32_t TypeWriter::id_of(const Type* type) const {
   type = visible(type);
-  return type->kind() == TypeKind::void_ ? 0 : entries_.at(type).id;
+  return type->kind() == TypeKind::void_ ? 0 : entry_of(type).id;
 }
 
 void TypeWriter::write(const Type* type) {
   const auto inner_id = [&] {
     const Type* inner = visible_inner(type);
-    return inner->kind() == TypeKind::tagged ? entries_.at(inner).id : id_of(inner);
+    return inner->kind() == TypeKind::tagged ? entry_of(inner).id : id_of(inner);
   };
   const auto name = [&] { return static_cast<const types::NamedType*>(type)->name(); };
   const auto size = static_cast<uint32_t>(type->size());
@@ -215,7 +231,7 @@ void TypeWriter::write_qualifiers(const types::QualifiedType& type) {
 }
 
 void TypeWriter::write_record(const types::RecordType& record) {
-  if (!record.is_complete() || entries_.at(&record).reach == Reach::names) {
+  if (!record.is_complete() || entry_of(&record).reach == Reach::names) {
     add(record.name.text(), {Kind::forward, 0, record.is_union}, 0);
     return;
   }
@@ -224,7 +240,7 @@ void TypeWriter::write_record(const types::RecordType& record) {
       {kind, static_cast<uint32_t>(record.members().size()), has_bit_fields(record)},
       record.size());
   for (const types::Member& member : record.members()) {
-    add_words({string(member.name.text()), id_of(member.type),
+    add_words({item_name(member.name), id_of(member.type),
                static_cast<uint32_t>(uint32_t{member.bit_width} << 24 | member.bit_offset)});
   }
 }
@@ -237,7 +253,7 @@ void TypeWriter::write_enumeration(const types::EnumType& type) {
        static_cast<uint32_t>(type.enumerators().size()), type.is_signed()},
       size);
   for (const auto& [name, value] : type.enumerators()) {
-    add_words({string(name.text()), static_cast<uint32_t>(value)});
+    add_words({item_name(name), static_cast<uint32_t>(value)});
     if (is_wide) add_words({static_cast<uint32_t>(value >> 32)});
   }
 }
@@ -270,6 +286,17 @@ void TypeWriter::add_decl_tags(uint32_t target, std::span<const types::DeclTag> 
     add(tag.text, {Kind::decl_tag}, target);
     add_words({static_cast<uint32_t>(tag.index)});
   }
+}
+
+// Members and enumerators are most of the strings. Each name remembers its own offset.
+uint32_t TypeWriter::item_name(Name name) {
+  constexpr uint32_t is_written = 1U << 31;  // which none of the parser's stamps reaches
+  if (!name) return 0;
+  if (name->stamp < is_written) {
+    name->stamp = is_written | strings_.size();
+    (strings_ += name.text()) += '\0';
+  }
+  return name->stamp - is_written;
 }
 
 uint32_t TypeWriter::string(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <initializer_list>
@@ -59,17 +60,23 @@ class TypeWriter {
     Reach reach;
   };
 
+  Entry& add_entry(const types::Type* type);
+  const Entry& entry_of(const types::Type* type) const;
   void visit(const types::Type* type, Reach reach);
   void visit_parts(const types::Type* type, Reach reach);
   void number(const types::Type* type, Entry& entry);
   void write(const types::Type* type);
+  uint32_t item_name(Name name);
   void write_qualifiers(const types::QualifiedType& type);
   void write_record(const types::RecordType& record);
   void write_enumeration(const types::EnumType& type);
 
   ByteOrder order_;
   Location user_;
-  boost::unordered_flat_map<const types::Type*, Entry> entries_;
+  // Types are met in about the order in which they were made, so neighbours share a page.
+  static constexpr std::size_t page_size = 32;
+  boost::unordered_flat_map<uintptr_t, uint32_t> page_numbers_;
+  std::vector<std::array<Entry, page_size>> pages_;
   std::vector<Visit> pending_;
   std::vector<const types::Type*> numbered_;
   std::vector<const types::Type*> only_named_;
