@@ -18,7 +18,7 @@ FUZZ_SECONDS ?= 900
 PROFILE ?= build-profile/counts
 
 BUILD_PACKAGES = g++ cmake ninja-build pkgconf libboost1.81-dev libfmt-dev libbpf-dev python3
-TEST_PACKAGES = libgtest-dev libgmock-dev libelf-dev
+TEST_PACKAGES = libgtest-dev libgmock-dev libelf-dev libz3-dev
 SANITIZE_PACKAGES = clang-22 libclang-rt-22-dev llvm-22
 LINT_PACKAGES = git clang-22 clang-format-22 clang-tidy-22 flake8 mypy
 

@@ -1,6 +1,5 @@
 // Loads an object, checks the tests in its source, and measures the last of them. Prints the size
 // of that program, the instructions that the verifier walked, and the nanoseconds of one run.
-#include <chrono>
 #include <fstream>
 #include <sstream>
 
@@ -11,20 +10,17 @@ namespace osmia::harness {
 namespace {
 
 constexpr int skipped_status = 77;
-constexpr uint32_t runs_in_batch = 20000;
-constexpr int batches = 15;
+constexpr uint32_t runs_in_batch = 10000;
+constexpr int batches = 10;
 
-// The fastest batch was disturbed least.
-double nanoseconds_of(Runner& runner, Invocation invocation) {
-  using Clock = std::chrono::steady_clock;
+// The kernel's own clock leaves out the time that it takes to set up a batch of XDP runs. The
+// fastest batch was disturbed least.
+uint32_t nanoseconds_of(Runner& runner, Invocation invocation) {
   invocation.repeat = runs_in_batch;
-  Clock::duration least = Clock::duration::max();
-  for (int batch = 0; batch < batches; ++batch) {
-    const Clock::time_point start = Clock::now();
-    runner.run(invocation);
-    least = std::min(least, Clock::now() - start);
-  }
-  return std::chrono::duration<double, std::nano>(least).count() / runs_in_batch;
+  uint32_t least = UINT32_MAX;
+  for (int batch = 0; batch < batches; ++batch)
+    least = std::min(least, runner.run(invocation).nanoseconds);
+  return least;
 }
 
 void measure(const char* source, const char* object) {
@@ -36,7 +32,7 @@ void measure(const char* source, const char* object) {
   }
   const Invocation& timed = file.tests.at(file.tests.size() - 1).invocation;
   const LoadCost cost = runner->cost(timed.function);
-  fmt::print("{} {} {:.2f}\n", cost.instructions, cost.verified, nanoseconds_of(*runner, timed));
+  fmt::print("{} {} {}\n", cost.instructions, cost.verified, nanoseconds_of(*runner, timed));
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(PkgConfig REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(harness)
@@ -62,3 +63,8 @@ if(OSMIA_FUZZ)
   target_link_options(osmia-fuzz PRIVATE -fsanitize=fuzzer)
   set_target_properties(osmia-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
+
+pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)
+osmia_test_program(test_proofs proofs/meaning.cpp proofs/rewrites.cpp)
+target_link_libraries(test_proofs PRIVATE osmia_harness PkgConfig::z3 GTest::gtest_main)
+gtest_discover_tests(test_proofs DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

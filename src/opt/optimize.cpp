@@ -51,17 +51,18 @@ constexpr NamedPass final_passes[] = {
     {"flatten-choices",
      [](Context& context, SymbolId id) { flatten_choices(context, context.body(id)); }},
     {"expand", expand},
+    {"forward-outputs", forward_outputs},  // again, now that small copies are loads and stores
     {"shape-counters", [](Context& context, SymbolId id) { shape_counters(context.body(id)); }},
     {"remove-dead-stores",
      [](Context& context, SymbolId id) { remove_dead_stores(context, context.body(id)); }},
     {"sink-stores", [](Context& context, SymbolId id) { sink_stores(context, context.body(id)); }},
-
     {"merge-stores", merge_stores},
     {"fold-relocations", fold_relocations, true},
     {"select-bit-tests", [](Context& context, SymbolId id) { select_bit_tests(context.body(id)); }},
     {"merge-tails", [](Context& context, SymbolId id) { merge_tails(context, context.body(id)); }},
     {"remake-offsets", [](Context& context, SymbolId id) { remake_offsets(context.body(id)); }},
     {"clean", [](Context& context, SymbolId id) { clean(context.body(id)); }},
+    {"hoist-invariants", hoist_invariants},
     {"sink-values", [](Context& context, SymbolId id) { sink_values(context.body(id)); }},
     {"update-in-place", [](Context& context, SymbolId id) { update_in_place(context.body(id)); }},
 };

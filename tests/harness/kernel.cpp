@@ -43,7 +43,7 @@ class KernelRunner : public Runner {
     if (const int error = bpf_prog_test_run_opts(bpf_program__fd(program), &options)) {
       throw Fault(std::string("BPF_PROG_TEST_RUN failed: ") + std::strerror(-error));
     }
-    return {options.retval, 32};
+    return {options.retval, 32, options.duration};
   }
 
   std::string section(const std::string& name) override {

@@ -71,7 +71,7 @@ bool matches(const std::string& pattern, const char* text) {
 
 void check_results(const RunFile& file, Runner& runner) {
   for (const Expectation& test : file.tests) {
-    const auto [value, bits] = runner.run(test.invocation);
+    const auto [value, bits, nanoseconds] = runner.run(test.invocation);
     if (((value ^ test.value) & low_bits(bits)) == 0) continue;
     throw Fault(
         format("{}: got {} ({:#x})", test.text, sign_extend(value, bits), value & low_bits(bits)));

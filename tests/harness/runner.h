@@ -27,7 +27,8 @@ struct Invocation {
 
 struct Result {
   uint64_t value;
-  unsigned bits;  // how many of them are defined
+  unsigned bits;             // how many of them are defined
+  uint32_t nanoseconds = 0;  // of one run, on average, by the kernel's clock
 };
 
 struct LoadCost {

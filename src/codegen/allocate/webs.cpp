@@ -58,6 +58,10 @@ class Coalescer {
 
   void join_parameters() {
     std::vector<Copy> copies;
+    IdVector<Temp, bool> is_parameter(nodes_.size());
+    for (const BlockId id : code_.blocks.ids()) {
+      for (const Operand& parameter : code_.parameters(id)) is_parameter[parameter.out] = true;
+    }
     for (const BlockId id : code_.blocks.ids()) {
       const VirtualBlock& block = code_.blocks[id];
       if (block.ending != Ending::jump) continue;
@@ -69,8 +73,10 @@ class Coalescer {
         if (!code_.is_constant(argument)) copies.push_back({argument, parameters[i].out, weight});
       }
     }
-    std::stable_sort(copies.begin(), copies.end(),
-                     [](const Copy& a, const Copy& b) { return a.weight > b.weight; });
+    std::stable_sort(copies.begin(), copies.end(), [&](const Copy& a, const Copy& b) {
+      // A variable that passes through unchanged is likely to do so again.
+      return std::pair(a.weight, is_parameter[a.from]) > std::pair(b.weight, is_parameter[b.from]);
+    });
     for (const Copy& copy : copies) {
       if (!join(copy.from, copy.to)) remaining_.push_back(copy);
     }

@@ -107,8 +107,10 @@ Value Builder::add(ir::Instruction instruction) {
     if (*operand && function_[*operand].op == Op::undefined) *operand = constant(0);
   }
   if (const Value pinned = find_pinned(instruction)) return pinned;
-  if (const Value simpler = rewrite(*this, instruction)) return simpler;
-  return number(instruction);
+  ++rewrite_depth_;
+  const Value simpler = rewrite(*this, instruction);
+  --rewrite_depth_;
+  return simpler ? simpler : number(instruction);
 }
 
 Value Builder::find_pinned(const ir::Instruction& instruction) const {

@@ -104,7 +104,9 @@ class Builder {
     return instruction.op == ir::Op::constant ? std::optional(instruction.bits()) : std::nullopt;
   }
   // Whether a rewrite may use the operands of this value in its place, and lose no check.
-  bool can_bypass(ir::Value value) const { return !knowledge_.is_bounded(value, path_.block); }
+  bool can_bypass(ir::Value value) const {
+    return rewrite_depth_ < max_rewrite_depth && !knowledge_.is_bounded(value, path_.block);
+  }
   // Whether the value is a signed `x + c` of which the verifier knows nothing, since x is bounded
   // on one side only and the sum might overflow on the other.
   bool hides_bound(ir::Value value) const;
@@ -226,6 +228,9 @@ class Builder {
   Path path_;
   Location location_;
   bool is_unobserved_ = false;
+  // A check can make a value stand for its own operand, so that rewrites would go round for ever.
+  static constexpr unsigned max_rewrite_depth = 32;
+  unsigned rewrite_depth_ = 0;
 };
 
 }  // namespace osmia::opt

@@ -44,6 +44,9 @@ unsigned Builder::alignment_of(Value base, int64_t offset, unsigned declared) co
     alignment = std::max(context_.module[origin.symbol()].alignment, 1U);
   } else if (origin.op == Op::call && facts::effects_of(function_, origin).returns_map_memory) {
     alignment = 8;
+  } else if (origin.op == Op::load && provenance().region(base) == facts::Region::packet) {
+    // Even a strict verifier takes a packet to start at an even address.
+    alignment = 2;
   }
   return std::max<unsigned>(declared, alignment_at(alignment, offsets));
 }

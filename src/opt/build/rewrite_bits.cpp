@@ -45,6 +45,10 @@ Value rewrite_mask(Builder& builder, ir::Instruction& instruction, uint64_t mask
   if (inner.op == Op::bit_and && builder.constant_of(inner.b) && builder.can_bypass(a)) {
     return builder.binary(Op::bit_and, type, inner.a, *builder.constant_of(inner.b) & mask);
   }
+  if (inner.op == Op::bit_xor && builder.constant_of(inner.b) && builder.can_bypass(a) &&
+      width_of(inner.type) >= width_of(type) && !(builder.visible_bits(inner.a) & ~mask)) {
+    return builder.binary(Op::bit_xor, type, inner.a, *builder.constant_of(inner.b) & mask);
+  }
   const Value stripped = strip_unwanted(builder, a, mask);
   return stripped == a ? Value() : builder.binary(Op::bit_and, type, stripped, mask);
 }

@@ -82,9 +82,7 @@ Value rewrite_sign_extension(Builder& builder, ir::Instruction& instruction) {
   const ir::Instruction inner = builder[value];
   const bool is_mask =
       inner.op == Op::bit_and && !(~builder.constant_of(inner.b).value_or(0) & low_bits(width));
-  // A comparison can make `value` the carrier of its own operand, which would lead back here.
-  if ((is_mask || inner.op == Op::sign_extend) && builder.can_bypass(value) &&
-      builder.low_half(inner.a).index() < value.index()) {
+  if ((is_mask || inner.op == Op::sign_extend) && builder.can_bypass(value)) {
     const unsigned size = is_mask ? instruction.size : std::min(inner.size, instruction.size);
     return builder.sign_extend(inner.a, size, instruction.type);
   }

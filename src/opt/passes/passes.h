@@ -51,6 +51,9 @@ void shape_counters(ir::Function& function);
 // Makes a pointer with a constant offset again after a call, instead of keeping it.
 void remake_offsets(ir::Function& function);
 
+// Works out before a loop what would be the same in each round.
+void hoist_invariants(Context& context, ir::SymbolId function);
+
 // Moves values down to where they are used.
 void sink_values(ir::Function& function);
 

@@ -31,6 +31,7 @@ SlotParts::SlotParts(const Context& context, ir::Function& function, const ir::C
     usage.is_kept |= usage.is_copied_out && usage.longest_copy_in > max_pieces_in_transit;
   }
   merge_accesses();
+  if (!zero_stores_.empty()) split_zero_stores();
   if (!transfers_.empty()) split_transfers();
 
   for (Usage& usage : usages_) {
@@ -75,6 +76,10 @@ void SlotParts::scan(ir::BlockId block) {
       if (instruction.flags.is_volatile || instruction.relocation() ||
           !is_inside(instruction.a, instruction.offset, instruction.size)) {
         keep(instruction.a);
+      } else if (instruction.b && instruction.size > 1 && instruction.type != Type::ptr &&
+                 function_[instruction.b].op == Op::constant &&
+                 function_[instruction.b].bits() == 0) {
+        zero_stores_.push_back({block, value});
       } else {
         add_access(instruction.a, instruction.offset, instruction.size,
                    instruction.type == Type::ptr);
@@ -143,6 +148,35 @@ const Part* SlotParts::next_part(Value pointer, uint64_t offset) const {
   const auto found = std::partition_point(accesses.begin(), accesses.end(),
                                           [&](const Part& part) { return part.end <= position; });
   return found == accesses.end() ? nullptr : &*found;
+}
+
+// A store that clears several members would make one part of them.
+void SlotParts::split_zero_stores() {
+  std::vector<Value> pieces;
+  for (std::size_t index = 0; index < zero_stores_.size();) {
+    const ir::BlockId block = zero_stores_[index].block;
+    for (const Value value : std::exchange(function_[block].instructions, {})) {
+      const bool is_next = index < zero_stores_.size() && zero_stores_[index].value == value;
+      index += is_next;
+      ir::Instruction piece = function_[value];
+      if (!is_next || !is_promoted(piece.a)) {
+        function_[block].instructions.push_back(value);
+        continue;
+      }
+      for (uint32_t left = piece.size; left > 0; left -= piece.size, piece.offset += piece.size) {
+        const uint32_t begin = offset_of(piece);
+        const Part* part = next_part(piece.a, piece.offset);
+        const uint32_t end = !part ? UINT32_MAX : part->begin <= begin ? part->end : part->begin;
+        piece.size = std::bit_floor(std::min(left, end - begin));
+        piece.alignment = std::min(piece.alignment, piece.size);
+        pieces.push_back(function_.append(block, piece));
+      }
+    }
+  }
+  for (const Value piece : pieces) {
+    add_access(function_[piece].a, function_[piece].offset, function_[piece].size, false);
+  }
+  merge_accesses();
 }
 
 // Cuts a transfer at the boundaries of the parts on both sides. Offsets are from its start.

@@ -62,6 +62,7 @@ class SlotParts {
   void share_boundaries(ir::Value from, ir::Value to, uint64_t length);
   const Part* next_part(ir::Value pointer, uint64_t offset) const;
   std::vector<Part> pieces_of(const ir::Instruction& transfer) const;
+  void split_zero_stores();
   void split_transfers();
   void split(const ir::Instruction& transfer, const std::vector<Part>& pieces, ir::BlockId block);
 
@@ -70,6 +71,7 @@ class SlotParts {
   IdVector<ir::Value, Place> places_;
   IdVector<ir::SlotId, Usage> usages_;
   std::vector<Transfer> transfers_;
+  std::vector<Transfer> zero_stores_;
   IdVector<PartId, Part> parts_;
 };
 
