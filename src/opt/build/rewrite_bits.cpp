@@ -42,7 +42,13 @@ Value rewrite_mask(Builder& builder, ir::Instruction& instruction, uint64_t mask
     return builder.binary(Op::bit_and, Type::i32, a, mask);
   }
   const ir::Instruction inner = builder[a];
-  if (inner.op == Op::bit_and && builder.constant_of(inner.b) && builder.can_bypass(a)) {
+  // A comparison can make `a` the carrier of its own operand, which would lead back here.
+  const auto is_progress = [&](Value part) {
+    return type != Type::i32 || builder.constant_of(part) ||
+           builder.low_half(part).index() < a.index();
+  };
+  if (inner.op == Op::bit_and && builder.constant_of(inner.b) && builder.can_bypass(a) &&
+      is_progress(inner.a)) {
     return builder.binary(Op::bit_and, type, inner.a, *builder.constant_of(inner.b) & mask);
   }
   if (inner.op == Op::bit_xor && builder.constant_of(inner.b) && builder.can_bypass(a) &&
@@ -50,7 +56,8 @@ Value rewrite_mask(Builder& builder, ir::Instruction& instruction, uint64_t mask
     return builder.binary(Op::bit_xor, type, inner.a, *builder.constant_of(inner.b) & mask);
   }
   const Value stripped = strip_unwanted(builder, a, mask);
-  return stripped == a ? Value() : builder.binary(Op::bit_and, type, stripped, mask);
+  if (stripped == a || !is_progress(stripped)) return {};
+  return builder.binary(Op::bit_and, type, stripped, mask);
 }
 
 // Two shifts by one count clear the bits at one end.
