@@ -63,6 +63,34 @@ void resolve_helper_calls(const Context& context, ir::Function& function) {
   }
 }
 
+// Notes each variable in an arena whose address is used other than to load and store.
+void find_escapes(Context& context, const ir::Function& function) {
+  const facts::Provenance provenance(context.module, function, false);
+  const auto expose = [&](Value pointer) {
+    const ir::Instruction& origin = function[arena_root(function, provenance, pointer)];
+    if (origin.op == Op::symbol_address && context.module[origin.symbol()].variable.address_space)
+      context.summaries[origin.symbol()].is_address_taken = true;
+  };
+  for (const ir::Block& block : function.blocks) {
+    for (const Value value : block.instructions) {
+      const ir::Instruction& instruction = function[value];
+      const bool stays_known = instruction.op == Op::load || instruction.op == Op::store ||
+                               arena_root(function, provenance, value) != value;
+      for_each_operand(function, instruction, [&](const Value& operand) {
+        if (!stays_known || &operand != &instruction.a) expose(operand);
+      });
+    }
+    for (const ir::Edge& edge : block.successors) {
+      for (const Value argument : edge.arguments) expose(argument);
+    }
+  }
+}
+
+// A loader may write to whatever it can find by name or by section.
+bool is_private(const ir::Symbol& symbol) {
+  return symbol.linkage == ir::Linkage::internal && !symbol.is_used && symbol.section.empty();
+}
+
 bool is_root(const ir::Symbol& symbol) {
   return symbol.is_used || (symbol.is_defined && symbol.linkage != ir::Linkage::internal &&
                             !symbol.function.is_inline_only);
@@ -107,13 +135,10 @@ void find_constants(Context& context) {
   ir::Module& module = context.module;
   for (const SymbolId id : module.symbols.ids()) {
     const ir::Symbol& symbol = module[id];
-    // A loader may write to whatever it can find by name or by section.
-    const bool is_private =
-        symbol.linkage == ir::Linkage::internal && !symbol.is_used && symbol.section.empty();
     context.summaries[id].is_constant =
         !symbol.is_function() && symbol.is_defined && !symbol.alias_of &&
         !symbol.variable.is_volatile && symbol.linkage != ir::Linkage::weak &&
-        symbol.variable.address_space == 0 && (symbol.variable.is_const || is_private);
+        symbol.variable.address_space == 0 && (symbol.variable.is_const || is_private(symbol));
   }
   const auto expose = [&](SymbolId id) {
     context.summaries[id].is_constant &= module[id].variable.is_const;
@@ -126,6 +151,31 @@ void find_constants(Context& context) {
   for (ir::Symbol& symbol : module.symbols) {
     if (symbol.function.body) resolve_helper_calls(context, *symbol.function.body);
   }
+}
+
+Value arena_root(const ir::Function& function, const facts::Provenance& provenance, Value pointer) {
+  pointer = provenance.root(pointer);
+  while (function[pointer].op == Op::cast_address_space)
+    pointer = provenance.root(function[pointer].a);
+  return pointer;
+}
+
+void find_private_arena_variables(Context& context, std::span<const SymbolId> functions) {
+  ir::Module& module = context.module;
+  bool has_any = false;
+  for (const SymbolId id : module.symbols.ids()) {
+    if (!module[id].variable.address_space || !is_private(module[id])) continue;
+    context.summaries[id].is_address_taken = false;
+    has_any = true;
+  }
+  if (!has_any) return;
+  for (const ir::Symbol& symbol : module.symbols) {
+    if (!symbol.is_live) continue;
+    if (symbol.alias_of) context.summaries[symbol.alias_of].is_address_taken = true;
+    for (const ir::StoredAddress& address : symbol.variable.addresses)
+      context.summaries[address.target].is_address_taken = true;
+  }
+  for (const SymbolId function : functions) find_escapes(context, context.body(function));
 }
 
 std::vector<SymbolId> find_live_functions(Context& context) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "facts/provenance.h"
 #include "opt/context.h"
 
 // What the whole module says about its symbols.
@@ -16,5 +17,14 @@ std::vector<ir::SymbolId> find_live_functions(Context& context);
 
 // Reports what has survived, and cannot be compiled or would not work.
 void report_leftovers(Context& context);
+
+// The value that a pointer was made from by adding offsets and by casts between address spaces.
+ir::Value arena_root(const ir::Function& function, const facts::Provenance& provenance,
+                     ir::Value pointer);
+
+// Clears Summary::is_address_taken of the statics in an arena that are only accessed by name, until
+// the next find_live_functions(). The verifier knows nothing of an arena's contents, so a loop there
+// may end only if a store is forwarded past stores through other pointers.
+void find_private_arena_variables(Context& context, std::span<const ir::SymbolId> functions);
 
 }  // namespace osmia::opt

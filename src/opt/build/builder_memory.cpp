@@ -3,6 +3,7 @@
 #include "facts/callee.h"
 #include "opt/build/builder.h"
 #include "opt/build/constant_data.h"
+#include "opt/symbols.h"
 
 namespace osmia::opt {
 namespace {
@@ -160,8 +161,17 @@ Extent Builder::from_root(const Extent& extent) const {
 void Builder::forget(const Extent& extent) {
   if (path_.contents.empty()) return;
   const Extent written = from_root(extent);
+  const Op source = function_[arena_root(function_, provenance_, extent.base)].op;
+  // No call or load can give the address of a variable that is only accessed by name.
+  const auto is_out_of_reach = [&](Value pointer) {
+    const ir::Instruction& origin = function_[arena_root(function_, provenance_, pointer)];
+    return (source == Op::call || source == Op::load) && origin.op == Op::symbol_address &&
+           context_.module[origin.symbol()].variable.address_space != 0 &&
+           !context_.summaries[origin.symbol()].is_address_taken;
+  };
   std::erase_if(path_.contents, [&](const Content& content) {
     if (content.extent.base == extent.base) return content.extent.overlaps(extent);
+    if (is_out_of_reach(content.extent.base)) return false;
     return provenance_.may_overlap(from_root(content.extent), written);
   });
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "ir/dominators.h"
 #include "opt/passes/passes.h"
@@ -10,6 +11,9 @@ using ir::BlockId;
 using ir::Op;
 using ir::Type;
 using ir::Value;
+
+constexpr unsigned max_copies = 8;
+constexpr std::size_t max_copied_size = 48;  // of a block that is not optimized yet
 
 // A back edge whose target does not dominate its source, if there is one.
 std::optional<ir::EdgeId> find_side_entry(const ir::Function& function,
@@ -91,7 +95,35 @@ void add_dispatch(ir::Function& function, const ir::ControlFlow& flow,
   }
 }
 
-// The new header upsets dominance, so values cross blocks through slots, to be promoted again.
+bool is_cheap_to_copy(const ir::Function& function, BlockId block) {
+  const auto is_plain = [&](Value value) {
+    return function[value].op != Op::call && !is_assembly(function[value].op);
+  };
+  const std::vector<Value>& instructions = function[block].instructions;
+  return instructions.size() <= max_copied_size && std::ranges::all_of(instructions, is_plain);
+}
+
+// Gives the edges that enter a cycle at `entry` a copy of that block, outside the cycle. Unlike a
+// dispatch, this keeps the paths apart, and with them what is known on each.
+void copy_entry(ir::Function& function, const ir::ControlFlow& flow, BlockId entry,
+                const IdVector<BlockId, uint8_t>& in_cycle) {
+  const BlockId copy = function.add_block();
+  std::map<uint32_t, Value> copies;
+  for (const Value value : function[entry].instructions) {
+    ir::Instruction instruction = function[value];
+    for_each_operand(function, instruction, [&](Value& operand) {
+      if (const auto found = copies.find(operand.index()); found != copies.end())
+        operand = found->second;
+    });
+    copies[value.index()] = function.append(copy, instruction);
+  }
+  function[copy].successors = function[entry].successors;
+  for (const ir::EdgeId edge : flow.predecessors(entry)) {
+    if (!in_cycle[edge.source]) edge_at(function, edge).target = copy;
+  }
+}
+
+// A copy or a new header upsets dominance, so values cross blocks through slots, to be promoted again.
 class Demotion {
  public:
   explicit Demotion(ir::Function& function)
@@ -181,6 +213,7 @@ void Demotion::run(const ir::ControlFlow& flow) {
 }  // namespace
 
 void make_reducible(ir::Function& function) {
+  unsigned copies = 0;
   for (bool is_demoted = false;;) {
     const ir::ControlFlow flow(function);
     const std::optional<ir::EdgeId> back_edge = find_side_entry(function, flow);
@@ -198,7 +231,13 @@ void make_reducible(ir::Function& function) {
       if (in_cycle[block] && std::any_of(edges.begin(), edges.end(), enters))
         entries.push_back(block);
     }
-    add_dispatch(function, flow, entries);
+    const auto cheap = std::find_if(entries.rbegin(), entries.rend(),
+                                    [&](BlockId each) { return is_cheap_to_copy(function, each); });
+    if (cheap != entries.rend() && copies++ < max_copies) {
+      copy_entry(function, flow, *cheap, in_cycle);
+    } else {
+      add_dispatch(function, flow, entries);
+    }
   }
 }
 
