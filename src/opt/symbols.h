@@ -23,8 +23,8 @@ ir::Value arena_root(const ir::Function& function, const facts::Provenance& prov
                      ir::Value pointer);
 
 // Clears Summary::is_address_taken of the statics in an arena that are only accessed by name, until
-// the next find_live_functions(). The verifier knows nothing of an arena's contents, so a loop there
-// may end only if a store is forwarded past stores through other pointers.
+// the next find_live_functions(). The verifier knows nothing of an arena's contents, so a loop
+// there may end only if a store is forwarded past stores through other pointers.
 void find_private_arena_variables(Context& context, std::span<const ir::SymbolId> functions);
 
 }  // namespace osmia::opt

@@ -1,4 +1,6 @@
 // Interprets the main() of an ordinary C program that was compiled for BPF, with a little of libc.
+#include <elf.h>
+
 #include <cstdio>
 #include <fstream>
 #include <sstream>
@@ -66,8 +68,9 @@ class Library {
 };
 
 int interpret(std::span<char*> words) {
-  Memory memory({false});
-  const Image image((std::ostringstream() << std::ifstream(words[0]).rdbuf()).str(), memory);
+  const std::string object = (std::ostringstream() << std::ifstream(words[0]).rdbuf()).str();
+  Memory memory({object.size() > EI_DATA && object[EI_DATA] == ELFDATA2MSB});
+  const Image image(object, memory);
   Machine machine(image, memory, {.cpu = target::Cpu::v4, .stack_limit = frame_size},
                   [](int64_t, Machine::Arguments) -> uint64_t { throw Fault("call to a helper"); });
   machine.library = std::bind_front(&Library::call, Library(memory));

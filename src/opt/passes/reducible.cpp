@@ -123,7 +123,8 @@ void copy_entry(ir::Function& function, const ir::ControlFlow& flow, BlockId ent
   }
 }
 
-// A copy or a new header upsets dominance, so values cross blocks through slots, to be promoted again.
+// A copy or a new header upsets dominance, so values cross blocks through slots, to be promoted
+// again.
 class Demotion {
  public:
   explicit Demotion(ir::Function& function)
