@@ -51,10 +51,10 @@ constexpr NamedPass final_passes[] = {
     {"flatten-choices",
      [](Context& context, SymbolId id) { flatten_choices(context, context.body(id)); }},
     {"expand", expand},
-    {"forward-outputs", forward_outputs},  // again, now that small copies are loads and stores
     {"shape-counters", [](Context& context, SymbolId id) { shape_counters(context.body(id)); }},
     {"remove-dead-stores",
      [](Context& context, SymbolId id) { remove_dead_stores(context, context.body(id)); }},
+    {"forward-outputs", forward_outputs},  // again, for temporaries that were cleared in vain
     {"sink-stores", [](Context& context, SymbolId id) { sink_stores(context, context.body(id)); }},
     {"merge-stores", merge_stores},
     {"fold-relocations", fold_relocations, true},
