@@ -87,7 +87,9 @@ BlockId Sinker::destination(Value value, BlockId home, Barrier below) const {
   for (BlockId block = target; block != home; block = dominators_.parent(block)) {
     // A read that the source has above its null test stays as unsafe as it was written.
     const ir::Instruction& test = function_[function_[dominators_.parent(block)].terminator()];
-    if (flow_.predecessors(block).size() > 1 || (is_load && test.op == Op::branch && test.a == instruction.a && test.condition <= ir::Condition::not_equal)) {
+    if (flow_.predecessors(block).size() > 1 ||
+        (is_load && test.op == Op::branch && test.a == instruction.a &&
+         test.condition <= ir::Condition::not_equal)) {
       target = dominators_.parent(block);
     } else if (barriers_[block] >= limit) {
       target = block;
