@@ -69,9 +69,11 @@ class Library {
 
 int interpret(std::span<char*> words) {
   const std::string object = (std::ostringstream() << std::ifstream(words[0]).rdbuf()).str();
-  Memory memory({object.size() > EI_DATA && object[EI_DATA] == ELFDATA2MSB});
+  const bool big_endian = object.size() > EI_DATA && object[EI_DATA] == ELFDATA2MSB;
+  Memory memory({big_endian});
   const Image image(object, memory);
-  Machine machine(image, memory, {.cpu = target::Cpu::v4, .stack_limit = frame_size},
+  Machine machine(image, memory,
+                  {.cpu = target::Cpu::v4, .big_endian = big_endian, .stack_limit = frame_size},
                   [](int64_t, Machine::Arguments) -> uint64_t { throw Fault("call to a helper"); });
   machine.library = std::bind_front(&Library::call, Library(memory));
   machine.max_steps = max_steps;
