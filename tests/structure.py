@@ -1,4 +1,4 @@
-"""Checks that the pipeline's stages include only what they may, and that the manual's links hold."""
+"""Checks that the stages include only what they may, and that the manual's links hold."""
 
 import re
 import sys
