@@ -64,6 +64,12 @@ void Knowledge::learn_about_first(ir::BlockId block, const Comparison& compariso
     if (range != check.range) check.narrowed_time = check.time;
     check.range = range;
   }
+  if (has_limit && type != ir::Type::ptr &&
+      (is_ordering(condition) || condition == Condition::equal)) {
+    Known& known = values_[value];
+    known.tests += !was_tested(value);
+    if (was_tested(value) && condition == Condition::equal) known.tested_time = check.time;
+  }
   if (is_ordering(condition)) {
     if (type != ir::Type::ptr) {
       check.bounded_time = check.time;
@@ -126,7 +132,8 @@ bool Knowledge::is_bounded(ir::Value value, ir::BlockId at) const {
 
 bool Knowledge::is_bounded_since(ir::Value value, ir::Value other, ir::BlockId at) const {
   const Check* check = latest(value, at);
-  return check && check->bounded_time > other.index();
+  return (check && check->bounded_time > other.index()) ||
+         values_[value].tested_time > other.index();
 }
 
 ir::Value Knowledge::carrier(ir::Value value, ir::BlockId at) const {

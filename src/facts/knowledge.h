@@ -40,6 +40,9 @@ class Knowledge {
   // Whether the value was held against a limit; and whether that happened after `other` was made.
   bool is_bounded(ir::Value value, ir::BlockId at) const;
   bool is_bounded_since(ir::Value value, ir::Value other, ir::BlockId at) const;
+  // Whether it was held against a limit, or several constants, on any path so far. The verifier
+  // follows each path, so it may still know more of the value after they have joined.
+  bool was_tested(ir::Value value) const { return values_[value].tests > 1; }
   // The value itself, or the extension of its low half that was checked last.
   ir::Value carrier(ir::Value value, ir::BlockId at) const;
   // Whether it, or something made from it, was held against a limit anywhere.
@@ -71,6 +74,8 @@ class Knowledge {
     CheckId newest;
     mutable ir::BlockId cached_at;
     mutable CheckId cached;
+    uint32_t tested_time = 0;  // of the last of several comparisons with constants
+    uint8_t tests = 0;
     bool feeds_check = false;
     bool is_pinned = false;
   };

@@ -199,6 +199,9 @@ Range Range::given(Condition condition, Type type, uint64_t limit) const {
     case Condition::greater_equal: {
       const int step = condition == Condition::greater;
       if (is_natural && value < all.max) range.narrow(type, {value + step, all.max});
+      // Only the negative values are large enough.
+      if (value > 0 && interval(type).min < 0 && interval(type).max < value)
+        range.narrow(type, {all.min, -1});
       break;
     }
     case Condition::signed_less:

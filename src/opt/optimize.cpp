@@ -64,6 +64,7 @@ constexpr NamedPass final_passes[] = {
     {"clean", [](Context& context, SymbolId id) { clean(context.body(id)); }},
     {"hoist-invariants", hoist_invariants},
     {"sink-values", [](Context& context, SymbolId id) { sink_values(context.body(id)); }},
+    {"widen-copies", widen_copies},
     {"update-in-place", [](Context& context, SymbolId id) { update_in_place(context.body(id)); }},
 };
 

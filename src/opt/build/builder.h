@@ -105,7 +105,8 @@ class Builder {
   }
   // Whether a rewrite may use the operands of this value in its place, and lose no check.
   bool can_bypass(ir::Value value) const {
-    return rewrite_depth_ < max_rewrite_depth && !knowledge_.is_bounded(value, path_.block);
+    return rewrite_depth_ < max_rewrite_depth && !knowledge_.was_tested(value) &&
+           !knowledge_.is_bounded(value, path_.block);
   }
   // Whether the value is a signed `x + c` of which the verifier knows nothing, since x is bounded
   // on one side only and the sum might overflow on the other.

@@ -9,26 +9,6 @@ using ir::Op;
 using ir::Type;
 using ir::Value;
 
-// A simpler value that has the same `wanted` bits: one without the parts that cannot affect them.
-Value strip_unwanted(Builder& builder, Value value, uint64_t wanted) {
-  for (unsigned step = 0; step < 8 && builder.can_bypass(value); ++step) {
-    const ir::Instruction inner = builder[value];
-    if (!is_pure(inner.op) || wanted > low_bits(width_of(inner.type))) break;
-    const auto misses = [&](Value part) { return !(builder.true_bits(part) & wanted); };
-    const bool is_merge = inner.op == Op::bit_or || inner.op == Op::bit_xor;
-    const bool is_extension = inner.op == Op::zero_extend || inner.op == Op::sign_extend;
-    if ((is_merge && misses(inner.b)) || (is_extension && wanted <= low_bits(8 * inner.size)) ||
-        (inner.op == Op::bit_and && !(wanted & ~builder.constant_of(inner.b).value_or(0)))) {
-      value = inner.a;
-    } else if (is_merge && misses(inner.a)) {
-      value = inner.b;
-    } else {
-      break;
-    }
-  }
-  return value;
-}
-
 Value rewrite_mask(Builder& builder, ir::Instruction& instruction, uint64_t mask) {
   const Type type = instruction.type;
   const Value a = instruction.a;
@@ -79,6 +59,25 @@ Value rewrite_round_trip(Builder& builder, const ir::Instruction& instruction, u
 }
 
 }  // namespace
+
+Value strip_unwanted(Builder& builder, Value value, uint64_t wanted) {
+  for (unsigned step = 0; step < 8 && builder.can_bypass(value); ++step) {
+    const ir::Instruction inner = builder[value];
+    if (!is_pure(inner.op) || wanted > low_bits(width_of(inner.type))) break;
+    const auto misses = [&](Value part) { return !(builder.true_bits(part) & wanted); };
+    const bool is_merge = inner.op == Op::bit_or || inner.op == Op::bit_xor;
+    const bool is_extension = inner.op == Op::zero_extend || inner.op == Op::sign_extend;
+    if ((is_merge && misses(inner.b)) || (is_extension && wanted <= low_bits(8 * inner.size)) ||
+        (inner.op == Op::bit_and && !(wanted & ~builder.constant_of(inner.b).value_or(0)))) {
+      value = inner.a;
+    } else if (is_merge && misses(inner.a)) {
+      value = inner.b;
+    } else {
+      break;
+    }
+  }
+  return value;
+}
 
 Value rewrite_logic(Builder& builder, ir::Instruction& instruction) {
   const Op op = instruction.op;

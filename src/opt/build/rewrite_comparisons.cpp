@@ -86,6 +86,19 @@ bool narrow(Builder& builder, Comparison& comparison, uint64_t limit) {
   return is_same;
 }
 
+// A register that holds a small signed number will be used without an extension, so the verifier
+// has to learn about all of it.
+bool keep_whole(Builder& builder, Comparison& comparison, uint64_t limit) {
+  const Range& range = builder.range(comparison.a);
+  if (comparison.condition >= Condition::any_bits || range.has_zero_upper_half() ||
+      !range.interval(Type::i64).fits_signed(32)) {
+    return false;
+  }
+  comparison.type = Type::i64;
+  comparison.b = builder.constant(sign_extend(limit, 32));
+  return true;
+}
+
 // Looks through what only changes the form of a value that is tested for equality.
 bool look_through(Builder& builder, Comparison& comparison, uint64_t limit) {
   const ir::Instruction inner = builder[comparison.a];
@@ -132,7 +145,8 @@ bool drop_sign_extensions(Builder& builder, Comparison& comparison) {
           ? fits_signed(sign_extend(second.bits(), width_of(comparison.type)), 8 * first.size)
           : second.op == first.op && second.size == first.size && second.type == first.type &&
                 builder.can_bypass(comparison.b);
-  if (!is_alike) return false;
+  // A mask would take the check away from the value that the source goes on to use.
+  if (!is_alike || builder.visible_bits(first.a) > low_bits(8 * first.size)) return false;
   comparison.a = builder.zero_extend(first.a, first.size);
   comparison.b =
       builder.zero_extend(second.op == Op::constant ? comparison.b : second.a, first.size);
@@ -181,6 +195,7 @@ std::optional<bool> rewrite(Builder& builder, Comparison& comparison) {
     }
     if (is_equality(condition) && drop_sign_extensions(builder, comparison)) continue;
     if (limit && move_offset(builder, comparison, *limit)) continue;
+    if (limit && type == Type::i32 && keep_whole(builder, comparison, *limit)) return std::nullopt;
     if (type == Type::i32 && !builder.target().has_jump32()) {
       widen(builder, comparison);
     } else if (!(limit && type == Type::i64 && builder.target().has_jump32() &&

@@ -87,6 +87,12 @@ Value rewrite_sign_extension(Builder& builder, ir::Instruction& instruction) {
     return builder.sign_extend(inner.a, size, instruction.type);
   }
 
+  // A mask of these bits would be simplified likewise, and both have to arrive at one value.
+  if (const Value stripped = width < 32 ? strip_unwanted(builder, value, low_bits(width)) : value;
+      stripped != value) {
+    return builder.sign_extend(stripped, instruction.size, instruction.type);
+  }
+
   // Shifts would lose a negative lower bound. Two additions keep it.
   if (width == 32 && builder.target().has_alu32() && low.max - low.min < INT32_MAX / 2) {
     const Value raised = builder.binary(Op::add, Type::i32, value, -low.min);

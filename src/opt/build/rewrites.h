@@ -20,6 +20,9 @@ ir::Value rewrite_product(Builder& builder, ir::Instruction& instruction);
 ir::Value rewrite_logic(Builder& builder, ir::Instruction& instruction);
 ir::Value rewrite_shift(Builder& builder, ir::Instruction& instruction);
 
+// A simpler value that has the same `wanted` bits: one without the parts that cannot affect them.
+ir::Value strip_unwanted(Builder& builder, ir::Value value, uint64_t wanted);
+
 // The operand itself, as an operation of this type would leave it.
 inline ir::Value unchanged(Builder& builder, ir::Type type, ir::Value value) {
   return type == ir::Type::i32 ? builder.zero_extend(value, 4) : value;

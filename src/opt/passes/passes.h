@@ -57,6 +57,9 @@ void hoist_invariants(Context& context, ir::SymbolId function);
 // Moves values down to where they are used.
 void sink_values(ir::Function& function);
 
+// Copies neighbouring members of a packet or a map's value with one load and one store.
+void widen_copies(Context& context, ir::SymbolId function);
+
 // Has a helper write where its output would be copied to.
 void forward_outputs(Context& context, ir::SymbolId function);
 

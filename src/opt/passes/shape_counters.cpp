@@ -41,6 +41,7 @@ class CounterShaper {
     bool has_scaled = false;
     for (const ir::LoopId loop : loops_.ids()) {
       order_test(loop);
+      put_limits_first(loop);
       has_scaled |= scale(loop);
     }
     if (!has_scaled) return;
@@ -109,6 +110,33 @@ class CounterShaper {
       test.a = counter;
       test.b = limit;
       return;
+    }
+  }
+
+  // Linux 6.1 predicts a branch only if the side that it knows exactly is the second. Otherwise it
+  // can walk on past the end of the loop.
+  void put_limits_first(ir::LoopId loop) {
+    const ir::BlockId header = loops_[loop].header;
+    const std::vector<Value>& parameters = function_[header].parameters;
+    const ir::Edge& entry = edge_at(function_, flow_.predecessors(header)[0]);
+    for (const ir::BlockId block : loops_.blocks(loop)) {
+      ir::Instruction& test = function_[function_[block].terminator()];
+      if (test.op != Op::branch || test.type == ir::Type::ptr ||
+          is_floating(function_[test.b].op) || loops_.contains(loop, homes_[test.b])) {
+        continue;
+      }
+      Value counter = test.a;
+      for (unsigned step = 0; step < 4; ++step) {
+        const ir::Instruction& inner = function_[counter];
+        if (is_pure(inner.op) && inner.a && (!inner.b || is_floating(function_[inner.b].op)))
+          counter = inner.a;
+      }
+      const auto parameter = std::ranges::find(parameters, counter);
+      if (parameter != parameters.end() &&
+          function_[entry.arguments[parameter - parameters.begin()]].op == Op::constant) {
+        std::swap(test.a, test.b);
+        test.condition = mirrored(test.condition);
+      }
     }
   }
 

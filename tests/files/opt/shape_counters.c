@@ -18,4 +18,4 @@ long ordered(unsigned long n) {
   return sum;
 }
 // CHECK-LABEL: function @ordered
-// CHECK: branch.i64 {{less|greater_equal}} %{{[0-9]+}}, %0
+// CHECK: branch.i64 {{greater|less_equal}} %0, %
