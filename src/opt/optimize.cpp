@@ -180,10 +180,6 @@ void Pipeline::run() {
 
   promote_arguments(functions);
   pass_surplus_arguments(context_, functions);
-  // A skeleton has a field for each of these, which must not hang on whether two tails merge.
-  for (ir::Symbol& symbol : context_.module.symbols) {
-    symbol.is_used |= symbol.is_live && !symbol.is_defined && symbol.section == ".kconfig";
-  }
   finish(functions);
   find_live_functions(context_);
   report_leftovers(context_);

@@ -91,6 +91,18 @@ bool is_private(const ir::Symbol& symbol) {
   return symbol.linkage == ir::Linkage::internal && !symbol.is_used && symbol.section.empty();
 }
 
+// A skeleton has a field for each .kconfig variable. One that a program begins by testing stays,
+// even if both ways then turn out to be the same and are merged.
+void keep_tested_settings(ir::Module& module, const ir::Function& function) {
+  const ir::Block& entry = function[ir::Function::entry];
+  const ir::Instruction& branch = function[entry.terminator()];
+  if (branch.op != Op::branch || function[branch.a].op != Op::load) return;
+  const ir::Instruction& address = function[function[branch.a].a];
+  if (address.op != Op::symbol_address) return;
+  ir::Symbol& variable = module[address.symbol()];
+  variable.is_used |= !variable.is_defined && variable.section == ".kconfig";
+}
+
 bool is_root(const ir::Symbol& symbol) {
   return symbol.is_used || (symbol.is_defined && symbol.linkage != ir::Linkage::internal &&
                             !symbol.function.is_inline_only);
@@ -149,7 +161,9 @@ void find_constants(Context& context) {
     if (symbol.function.body) find_writes(context, *symbol.function.body);
   }
   for (ir::Symbol& symbol : module.symbols) {
-    if (symbol.function.body) resolve_helper_calls(context, *symbol.function.body);
+    if (!symbol.function.body) continue;
+    resolve_helper_calls(context, *symbol.function.body);
+    if (is_root(symbol)) keep_tested_settings(module, *symbol.function.body);
   }
 }
 
