@@ -85,7 +85,7 @@ void Selector::select_branch(const ir::Instruction& branch) {
   VirtualBlock& block = *block_;
   block.ending = Ending::branch;
   note_equality(branch);
-  const int way = vaguer_ways_[block.source];
+  const auto way = vaguer_ways_[block.source];
   const BlockId vaguer = way < 0 ? BlockId() : block.successors[way];
   ir::Value left = branch.a;
   ir::Value right = branch.b;
