@@ -35,6 +35,9 @@ ir::RelocationId relocation_for(Context& context, ir::RelocationId field,
     return access.offset == 0 && type->size() == access.size ? field : ir::RelocationId();
   }
 
+  // The start of a record that is not itself relocated. The loader refuses it if its size changes.
+  if (type->is_record()) return access.offset == 0 ? field : ir::RelocationId();
+
   // An index that has become constant.
   const types::ArrayType* array = type->array();
   if (!array || !array->element()->is_scalar() || array->element()->size() != access.size ||
@@ -60,13 +63,17 @@ void fold_relocations(Context& context, ir::SymbolId id) {
       if ((access.op != Op::load && access.op != Op::store) || access.relocation()) continue;
       const ir::Instruction& address = function[access.a];
       if (address.op != Op::field_address) continue;
-      // An element gets a relocation of its own only where nothing else would load: it fails if
-      // the array is shorter in the running kernel.
-      const facts::Region region = provenance.region(address.a);
+      // A part of a field is folded only where nothing else would load: that fails if the field
+      // is smaller in the running kernel.
+      const ir::Instruction& base = function[address.a];
+      const bool takes_no_sum =
+          provenance.region(address.a) == facts::Region::context ||
+          (base.op == Op::symbol_address && context.module[base.symbol()].section == ".maps");
       const types::Type* type = field_type(context.module.relocations[address.relocation()]);
-      const bool may_be_context =
-          region == facts::Region::context || function[address.a].op == Op::parameter;
-      if (!type || (type->is_array() && !may_be_context)) continue;
+      if (!type || (type->is_record() && !takes_no_sum) ||
+          (type->is_array() && !takes_no_sum && base.op != Op::parameter)) {
+        continue;
+      }
       if (const ir::RelocationId relocation =
               relocation_for(context, address.relocation(), access)) {
         access.a = address.a;
