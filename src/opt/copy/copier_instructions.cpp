@@ -165,6 +165,7 @@ Value Copier::inline_call(ir::SymbolId callee, const ir::Call& call,
   round_.reshaped = true;
   const Source& body = *builder_.context().summaries[callee].source;
   std::vector<Value> arguments;
+  arguments.reserve(call.arguments.size());
   for (const ir::Argument& argument : call.arguments) arguments.push_back(argument.value);
   arguments.resize(body.function[ir::Function::entry].parameters.size(), builder_.undefined());
 

@@ -29,7 +29,7 @@ void Copier::copy_loop(LoopId loop) {
   const uint32_t outer_end = std::exchange(unrolled_end_, shape.end);
   if (copies == 0) {
     test_before_loop(loop, values);
-    keep_loop(loop, std::move(values));
+    keep_loop(loop, std::exchange(values, {}));
   }
   round_.reshaped |= copies > 0;
   for (uint32_t count = 1; count <= copies; ++count) {

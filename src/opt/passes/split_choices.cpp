@@ -103,6 +103,7 @@ class ChoiceSplitter {
       added.push_back(parameter);
     };
     add(start);
+    // NOLINTNEXTLINE(modernize-loop-convert): the body adds to it
     for (std::size_t index = 0; index < added.size(); ++index) {
       owners_.for_each_argument(added[index], [&](ir::EdgeId edge, Value argument) {
         std::vector<Value>& arguments = edge_at(function_, edge).arguments;
