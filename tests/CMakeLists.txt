@@ -14,7 +14,9 @@ endfunction()
 
 # File tests: one entry for each area.
 osmia_test_program(test_files file_runner/main.cpp file_runner/expectations.cpp)
-target_compile_definitions(test_files PRIVATE OSMIA_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files")
+# Not on the target, whose precompiled header the others could then not use.
+set_source_files_properties(file_runner/main.cpp PROPERTIES
+                            COMPILE_DEFINITIONS OSMIA_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files")
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/files files/*)
 list(REMOVE_ITEM areas run README.md)
 foreach(area IN LISTS areas)
