@@ -168,6 +168,28 @@ bool move_offset(Builder& builder, Comparison& comparison, uint64_t limit) {
   return true;
 }
 
+// Only an unsigned comparison shows the verifier how long a packet is, yet programs write
+// `(long)(header + 1) > (long)end`. Both come from 32-bit fields, so the sign makes no difference.
+void compare_packet_pointers_unsigned(Builder& builder, Comparison& comparison) {
+  const auto is_near_field = [&](Value side) {
+    const auto [base, offset] = facts::displacement_of(builder.function(), side);
+    return offset >= 0 && builder[base].op == Op::load && builder[base].size == 4;
+  };
+  const auto is_pointer = [&](Value side) { return builder[side].type == Type::ptr; };
+  const auto is_small = [&](Value side) {
+    return is_near_field(side) || builder.range(side).is_nonnegative(Type::i64);
+  };
+  auto& [condition, type, a, b] = comparison;
+  if (!(is_pointer(a) || is_pointer(b)) || !is_small(a) || !is_small(b)) return;
+  switch (condition) {
+    case Condition::signed_less: condition = Condition::less; break;
+    case Condition::signed_less_equal: condition = Condition::less_equal; break;
+    case Condition::signed_greater: condition = Condition::greater; break;
+    case Condition::signed_greater_equal: condition = Condition::greater_equal; break;
+    default: break;
+  }
+}
+
 }  // namespace
 
 std::optional<bool> rewrite(Builder& builder, Comparison& comparison) {
@@ -182,6 +204,7 @@ std::optional<bool> rewrite(Builder& builder, Comparison& comparison) {
     }
     if (a == b && condition < Condition::any_bits) return holds(condition, type, 0, 0);
     if (type != Type::i32) {
+      if (is_signed(condition)) compare_packet_pointers_unsigned(builder, comparison);
       if (const auto outcome = compare_addresses(builder, comparison)) return outcome;
     }
 
