@@ -52,7 +52,8 @@ build-profile/counts: $(shell find src include packaging/training -type f)
 test-tools: all
 	@$(NEED) $(TEST_PACKAGES)
 	$(CONFIGURE) -B build -DOSMIA_TESTS=ON
-	cmake --build build -j $(JOBS) --target osmia-run osmia-interpret bench_fields bench_library
+	cmake --build build -j $(JOBS) --target osmia-run osmia-interpret bench_execute \
+	  bench_fields bench_library
 
 demo: all
 	build/osmia -O2 -c examples/current_task.bpf.c -o build/current_task.bpf.o
