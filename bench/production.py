@@ -7,7 +7,7 @@ import sys
 
 RECORDS = 24
 FIELDS = 12
-DEFAULT_PROGRAMS = 20
+DEFAULT_PROGRAMS = 23
 
 PRELUDE = """
 typedef unsigned int u32;
