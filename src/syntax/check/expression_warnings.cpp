@@ -352,7 +352,8 @@ void warn_about_subscript(Context& context, Location at, const Expr* pointer, co
     return;
   }
   const Type* type = as_written(pointer)->type;
-  if (!type->is_array() || type->array()->length() == 0 || may_be_flexible(as_written(pointer)) ||
+  // An array of one may stand in for one of variable length.
+  if (!type->is_array() || type->array()->length() <= 1 || may_be_flexible(as_written(pointer)) ||
       !context.may_run() || is_from_macro(at)) {
     return;
   }

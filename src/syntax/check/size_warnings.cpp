@@ -70,6 +70,8 @@ void warn_about_byte_count(Context& context, const BuiltinCall& call) {
   }
   const Variable* target = whole_variable(call.arguments[0]);
   if (!target || call.builtin == Builtin::memcmp || target->storage != Storage::automatic) return;
+  // An array of one may stand in for one of variable length.
+  if (target->type->is_array() && target->type->array()->length() == 1) return;
   const UInt128 bytes = count->to<IntegerConstant>().value;
   if (bytes > target->type->size()) {
     context.report(call.location, overflows, target->name, target->type->size(),
