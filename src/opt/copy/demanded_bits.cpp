@@ -22,7 +22,8 @@ uint64_t needed_of_first(const ir::Function& function, const ir::Instruction& in
   const uint64_t sized = low_bits(8 * instruction.size);
   const std::optional<uint64_t> b = constant_of(function, instruction.b);
   const unsigned count = b.value_or(0) & (width - 1);
-  wanted &= all;
+  // The verifier wants bounds for all of what is added to a pointer, however the sum is used.
+  wanted = instruction.type == ir::Type::ptr ? all : wanted & all;
   switch (instruction.op) {
     case Op::add:
     case Op::sub:
