@@ -26,7 +26,9 @@ class KernelRunner : public Runner {
     const bpf_program* program = find_program(object_, invocation.function);
     if (!program) throw Fault("no program '" + invocation.function + "'");
 
-    bpf_test_run_opts options{.sz = sizeof options, .repeat = static_cast<int>(invocation.repeat)};
+    bpf_test_run_opts options;
+    clear_options(options);
+    options.repeat = static_cast<int>(invocation.repeat);
     std::vector<uint64_t> arguments = invocation.arguments;
     arguments.resize(tracepoint_arguments);
     const __sk_buff buffer = make_socket_buffer(invocation);

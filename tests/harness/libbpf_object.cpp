@@ -23,10 +23,10 @@ int collect_message(libbpf_print_level level, const char* format, va_list argume
 LibbpfObject open_object(const std::string& object, const std::string& core_target) {
   libbpf_set_print(collect_message);
   messages.clear();
-  const bpf_object_open_opts options{
-      .sz = sizeof options,
-      .object_name = "test",
-      .btf_custom_path = core_target.empty() ? nullptr : core_target.c_str()};
+  bpf_object_open_opts options;
+  clear_options(options);
+  options.object_name = "test";
+  if (!core_target.empty()) options.btf_custom_path = core_target.c_str();
   LibbpfObject opened(bpf_object__open_mem(object.data(), object.size(), &options));
   if (!opened) throw Fault("libbpf cannot open the object:\n" + take_libbpf_messages());
   return opened;

@@ -3,6 +3,7 @@
 #include <bpf/libbpf.h>
 #include <linux/bpf.h>
 
+#include <cstring>
 #include <memory>
 #include <string>
 
@@ -23,5 +24,12 @@ std::string take_libbpf_messages();
 // Null if there is no such program. An empty name finds the first.
 bpf_program* find_program(const LibbpfObject& object, const std::string& name);
 __sk_buff make_socket_buffer(const Invocation& invocation);
+
+// libbpf refuses options whose padding is not zero, which an initializer does not ensure.
+template <class Options>
+void clear_options(Options& options) {
+  std::memset(&options, 0, sizeof options);
+  options.sz = sizeof options;
+}
 
 }  // namespace osmia::harness
