@@ -98,9 +98,10 @@ class Scan {
   }
 
   void leave_if(Comparison test, std::vector<Arrival>& exits, std::vector<Value> values) {
-    const std::optional<bool> outcome = builder_.decide(test);
-    if (outcome == true) exits.push_back({builder_.suspend(), std::move(values)});
-    if (outcome) return;
+    if (const std::optional<bool> outcome = builder_.decide(test)) {
+      if (*outcome) exits.push_back({builder_.suspend(), std::move(values)});
+      return;
+    }
     auto [holds, fails] = builder_.fork(test);
     exits.push_back({std::move(holds), std::move(values)});
     builder_.resume(std::move(fails));
