@@ -213,7 +213,7 @@ void Pipeline::inline_calls() {
   };
   find_distinct_calls(context_, functions);
   in_parallel(functions, [](Steps& steps, SymbolId function) { steps.prepare(function); });
-  find_private_arena_variables(context_, functions);
+  find_private_variables(context_, functions);
   survey_callers(context_, functions);
   std::stable_sort(functions.begin(), functions.end(), is_lower);
   for (auto first = functions.begin(); first != functions.end();) {

@@ -1,6 +1,8 @@
 #include "opt/symbols.h"
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <cctype>
 
 #include "facts/provenance.h"
 
@@ -63,12 +65,12 @@ void resolve_helper_calls(const Context& context, ir::Function& function) {
   }
 }
 
-// Notes each variable in an arena whose address is used other than to load and store.
+// Notes each variable whose address is used other than to load and store.
 void find_escapes(Context& context, const ir::Function& function) {
   const facts::Provenance provenance(context.module, function, false);
   const auto expose = [&](Value pointer) {
     const ir::Instruction& origin = function[arena_root(function, provenance, pointer)];
-    if (origin.op == Op::symbol_address && context.module[origin.symbol()].variable.address_space)
+    if (origin.op == Op::symbol_address && !context.module[origin.symbol()].is_function())
       context.summaries[origin.symbol()].is_address_taken = true;
   };
   for (const ir::Block& block : function.blocks) {
@@ -83,6 +85,19 @@ void find_escapes(Context& context, const ir::Function& function) {
     for (const ir::Edge& edge : block.successors) {
       for (const Value argument : edge.arguments) expose(argument);
     }
+  }
+}
+
+using VariablesByName = boost::unordered_flat_map<std::string_view, SymbolId>;
+
+// The text of an asm can take the address of a variable by naming it.
+void find_mentions(Context& context, std::string_view text, const VariablesByName& variables) {
+  const auto is_in_name = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '.' || c == '$' || c > 127; };
+  for (auto end = text.begin(); end != text.end();) {
+    const auto begin = std::find_if(end, text.end(), is_in_name);
+    end = std::find_if_not(begin, text.end(), is_in_name);
+    const auto found = variables.find(std::string_view(begin, end));
+    if (found != variables.end()) context.summaries[found->second].is_address_taken = true;
   }
 }
 
@@ -174,22 +189,28 @@ Value arena_root(const ir::Function& function, const facts::Provenance& provenan
   return pointer;
 }
 
-void find_private_arena_variables(Context& context, std::span<const SymbolId> functions) {
+void find_private_variables(Context& context, std::span<const SymbolId> functions) {
   ir::Module& module = context.module;
-  bool has_any = false;
+  VariablesByName variables;
   for (const SymbolId id : module.symbols.ids()) {
-    if (!module[id].variable.address_space || !is_private(module[id])) continue;
+    if (module[id].is_function() || context.summaries[id].is_constant || !is_private(module[id]))
+      continue;
     context.summaries[id].is_address_taken = false;
-    has_any = true;
+    variables.emplace(module[id].name.text(), id);
   }
-  if (!has_any) return;
+  if (variables.empty()) return;
   for (const ir::Symbol& symbol : module.symbols) {
     if (!symbol.is_live) continue;
     if (symbol.alias_of) context.summaries[symbol.alias_of].is_address_taken = true;
     for (const ir::StoredAddress& address : symbol.variable.addresses)
       context.summaries[address.target].is_address_taken = true;
   }
-  for (const SymbolId function : functions) find_escapes(context, context.body(function));
+  for (const SymbolId function : functions) {
+    find_escapes(context, context.body(function));
+    for (const ir::Assembly& assembly : context.body(function).assemblies) {
+      for (const ir::AssemblyPiece& piece : assembly.source->pieces) find_mentions(context, piece.text, variables);
+    }
+  }
 }
 
 std::vector<SymbolId> find_live_functions(Context& context) {

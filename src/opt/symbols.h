@@ -22,9 +22,9 @@ void report_leftovers(Context& context);
 ir::Value arena_root(const ir::Function& function, const facts::Provenance& provenance,
                      ir::Value pointer);
 
-// Clears Summary::is_address_taken of the statics in an arena that are only accessed by name, until
+// Clears Summary::is_address_taken of the statics that are only accessed by name, until
 // the next find_live_functions(). The verifier knows nothing of an arena's contents, so a loop
 // there may end only if a store is forwarded past stores through other pointers.
-void find_private_arena_variables(Context& context, std::span<const ir::SymbolId> functions);
+void find_private_variables(Context& context, std::span<const ir::SymbolId> functions);
 
 }  // namespace osmia::opt

@@ -145,10 +145,11 @@ void Selector::select_sign_extend(const ir::Instruction& instruction) {
   }
 }
 
-// An index that is only scaled afterwards is shifted back by less.
+// An unsigned index that is only scaled afterwards is shifted back by less. A signed one is left
+// whole: if nothing bounds it, the verifier then says so, instead of quoting an offset of 34 bits.
 void Selector::extend_by_shifts(AluOp back, Width width, Temp in, int shift) {
   const Temp high = update(AluOp::lsh, width, in, shift, new_temp());
-  if (const ir::Value scaled = only_user(Op::shift_left)) {
+  if (const ir::Value scaled = only_user(Op::shift_left); scaled && back == AluOp::rsh) {
     const int64_t scale = number_of(function_[scaled].b).value_or(0);
     if (scale > 0 && scale < shift && width_for(function_[scaled].type) == width) {
       shift -= scale;

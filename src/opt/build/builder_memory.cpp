@@ -162,11 +162,14 @@ void Builder::forget(const Extent& extent) {
   if (path_.contents.empty()) return;
   const Extent written = from_root(extent);
   const Op source = function_[arena_root(function_, provenance_, extent.base)].op;
-  // No call or load can give the address of a variable that is only accessed by name.
+  // Nothing can give the address of a variable that is only accessed by name. That matters for a
+  // pointer into an arena, which has an address space or was cast by asm.
   const auto is_out_of_reach = [&](Value pointer) {
     const ir::Instruction& origin = function_[arena_root(function_, provenance_, pointer)];
-    return (source == Op::call || source == Op::load) && origin.op == Op::symbol_address &&
-           context_.module[origin.symbol()].variable.address_space != 0 &&
+    if (origin.op != Op::symbol_address) return false;
+    const ir::Symbol& symbol = context_.module[origin.symbol()];
+    const bool is_in_arena = symbol.variable.address_space != 0;
+    return (source == Op::result || (is_in_arena && (source == Op::call || source == Op::load))) &&
            !context_.summaries[origin.symbol()].is_address_taken;
   };
   std::erase_if(path_.contents, [&](const Content& content) {

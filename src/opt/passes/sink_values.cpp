@@ -3,6 +3,7 @@
 #include "ir/dominators.h"
 #include "ir/loops.h"
 #include "opt/passes/passes.h"
+#include "facts/provenance.h"
 
 namespace osmia::opt {
 namespace {
@@ -26,6 +27,9 @@ class Sinker {
   enum Barrier : uint8_t { none, loads, all };
 
   Barrier barrier_of(const ir::Instruction& instruction) const;
+  bool is_offset_pointer(Value value) const {
+    return function_[value].type == ir::Type::ptr && facts::displacement_of(function_, value).base != value;
+  }
   void note_use(Value value, BlockId block);
   BlockId destination(Value value, BlockId home, Barrier below) const;
 
@@ -36,6 +40,7 @@ class Sinker {
   IdVector<BlockId, Barrier> barriers_;
   IdVector<Value, BlockId> above_uses_;             // the deepest block that dominates them all
   IdVector<BlockId, std::vector<Value>> arrivals_;  // last first
+  IdVector<Value, BlockId> used_within_;  // the last block where more than the terminator uses it
 };
 
 Sinker::Sinker(ir::Function& function)
@@ -45,7 +50,8 @@ Sinker::Sinker(ir::Function& function)
       loops_(function, flow_),
       barriers_(function.blocks.size(), none),
       above_uses_(function.values.size()),
-      arrivals_(function.blocks.size()) {}
+      arrivals_(function.blocks.size()),
+      used_within_(function.values.size()) {}
 
 Sinker::Barrier Sinker::barrier_of(const ir::Instruction& instruction) const {
   if (instruction.op == Op::call || instruction.op == Op::packet_load ||
@@ -105,14 +111,23 @@ void Sinker::run() {
       for (const Value argument : edge.arguments) note_use(argument, *id);
     }
     Barrier& below = barriers_[*id];
+    std::vector<Value> late;  // what can wait until the block's calls are over
     for (auto value = block.instructions.rbegin(); value != block.instructions.rend(); ++value) {
       const ir::Instruction& instruction = function_[*value];
       const BlockId target = destination(*value, *id, below);
-      for_each_operand(function_, instruction, [&](Value operand) { note_use(operand, target); });
+      for_each_operand(function_, instruction, [&](Value operand) {
+        note_use(operand, target);
+        if (target == *id && !is_terminator(instruction.op)) used_within_[operand] = *id;
+      });
+      if (target != *id) {
+        arrivals_[target].push_back(std::exchange(*value, {}));
+      } else if (below == all && used_within_[*value] != *id && is_offset_pointer(*value)) {
+        late.push_back(std::exchange(*value, {}));
+      }
       below = std::max(below, barrier_of(instruction));
-      if (target != *id) arrivals_[target].push_back(std::exchange(*value, {}));
     }
     std::erase(block.instructions, Value());
+    block.instructions.insert(block.instructions.end() - 1, late.begin(), late.end());
   }
   for (const BlockId block : flow_.order()) {
     std::vector<Value>& instructions = function_[block].instructions;
