@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <barrier>
-#include <ctime>
 #include <fstream>
 #include <numeric>
 #include <sstream>
@@ -23,19 +22,7 @@ namespace {
 constexpr unsigned rounds = 15;
 constexpr double batch_nanoseconds = 1e7;
 
-// The kernel sleeps before and after a repeated XDP run, so the wall clock would not do.
-double nanoseconds_of(Runner& runner, const Invocation& invocation) {
-  const auto now = [] {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return 1e9 * static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec);
-  };
-  const double start = now();
-  runner.run(invocation);
-  return (now() - start) / invocation.repeat;
-}
-
-// The mean time of a run, while this many processors run the program at once.
+// The mean time of a run by the kernel's clock, while this many processors run the program at once.
 double time_once(Runner& runner, const Invocation& invocation, unsigned processors) {
   std::vector<double> times(processors);
   std::barrier start(processors);
@@ -48,7 +35,7 @@ double time_once(Runner& runner, const Invocation& invocation, unsigned processo
         CPU_SET(processor, &only);
         sched_setaffinity(0, sizeof only, &only);
         start.arrive_and_wait();
-        times[processor] = nanoseconds_of(runner, invocation);
+        times[processor] = runner.run(invocation).nanoseconds;
       });
     }
   }
@@ -63,7 +50,7 @@ double median(std::vector<double> samples) {
 // The two take turns, so that a change in the machine's load meets both.
 void compare(Runner& first, Runner& second, Invocation invocation, unsigned processors) {
   invocation.repeat = 100'000;
-  invocation.repeat = batch_nanoseconds / nanoseconds_of(first, invocation);
+  invocation.repeat = batch_nanoseconds / first.run(invocation).nanoseconds;
   std::vector<double> times;
   std::vector<double> ratios;
   for (unsigned round = 0; round < rounds; ++round) {

@@ -5,6 +5,15 @@
 
 namespace osmia::ir {
 
+bool may_have_cycles(const Function& function) {
+  for (const BlockId block : function.blocks.ids()) {
+    for (const Edge& edge : function[block].successors) {
+      if (edge.target <= block) return true;
+    }
+  }
+  return false;
+}
+
 ControlFlow::ControlFlow(const Function& function)
     : positions_(function.blocks.size(), unreached), first_edge_(function.blocks.size() + 2) {
   order_blocks(function);

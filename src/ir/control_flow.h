@@ -21,6 +21,9 @@ inline const Edge& edge_at(const Function& function, EdgeId id) {
   return function[id.source].successors[id.index];
 }
 
+// A quick test, which may err towards yes.
+bool may_have_cycles(const Function& function);
+
 // The order and predecessors of the blocks that the entry reaches.
 class ControlFlow {
  public:

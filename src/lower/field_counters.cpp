@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "lower/field_loops.h"
 #include "lower/field_paths.h"
 #include "profile/encoding.h"
 #include "support/text.h"
@@ -133,13 +134,18 @@ class Increments {
         location_ = mark.location;
         if (mark.op != Op::count) {
           added_.push_back(value);
-        } else if (is_atomic) {
-          access(Op::atomic_add, base, mark.index, function_.constant(Type::i64, 1));
+          continue;
+        }
+        const Value amount = mark.a ? mark.a : function_.constant(Type::i64, 1);
+        if (is_atomic) {
+          access(Op::atomic_add, base, mark.index, amount);
         } else {
+          const Value old = access(Op::load, base, mark.index);
           access(Op::store, base, mark.index,
-                 binary(Op::add, access(Op::load, base, mark.index), 1));
+                 add({.op = Op::add, .type = Type::i64, .a = old, .b = amount}));
         }
       }
+
       block.instructions = added_;
     }
   }
@@ -224,6 +230,7 @@ void add_field_counters(ir::Module& module, profile::Table table, bool is_always
 
   const bool has_locks = std::any_of(module.symbols.begin(), module.symbols.end(), takes_lock);
   for (const ir::SymbolId id : counted) {
+    count_rounds_in_registers(*module[id].function.body);
     Increments increments(module[id]);
     if (uses_map(id)) {
       increments.use_per_cpu_map(map, shards);

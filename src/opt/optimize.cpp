@@ -63,6 +63,7 @@ constexpr NamedPass final_passes[] = {
     {"remake-offsets", [](Context& context, SymbolId id) { remake_offsets(context.body(id)); }},
     {"clean", [](Context& context, SymbolId id) { clean(context.body(id)); }},
     {"hoist-invariants", hoist_invariants},
+    {"step-pointers", [](Context& context, SymbolId id) { step_pointers(context.body(id)); }},
     {"sink-values", [](Context& context, SymbolId id) { sink_values(context.body(id)); }},
     {"widen-copies", widen_copies},
     {"update-in-place", [](Context& context, SymbolId id) { update_in_place(context.body(id)); }},

@@ -92,7 +92,9 @@ using VariablesByName = boost::unordered_flat_map<std::string_view, SymbolId>;
 
 // The text of an asm can take the address of a variable by naming it.
 void find_mentions(Context& context, std::string_view text, const VariablesByName& variables) {
-  const auto is_in_name = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '.' || c == '$' || c > 127; };
+  const auto is_in_name = [](unsigned char c) {
+    return std::isalnum(c) || c == '_' || c == '.' || c == '$' || c > 127;
+  };
   for (auto end = text.begin(); end != text.end();) {
     const auto begin = std::find_if(end, text.end(), is_in_name);
     end = std::find_if_not(begin, text.end(), is_in_name);
@@ -208,7 +210,8 @@ void find_private_variables(Context& context, std::span<const SymbolId> function
   for (const SymbolId function : functions) {
     find_escapes(context, context.body(function));
     for (const ir::Assembly& assembly : context.body(function).assemblies) {
-      for (const ir::AssemblyPiece& piece : assembly.source->pieces) find_mentions(context, piece.text, variables);
+      for (const ir::AssemblyPiece& piece : assembly.source->pieces)
+        find_mentions(context, piece.text, variables);
     }
   }
 }

@@ -54,6 +54,9 @@ void remake_offsets(ir::Function& function);
 // Works out before a loop what would be the same in each round.
 void hoist_invariants(Context& context, ir::SymbolId function);
 
+// Keeps the address of an array's element from round to round of a loop.
+void step_pointers(ir::Function& function);
+
 // Moves values down to where they are used.
 void sink_values(ir::Function& function);
 

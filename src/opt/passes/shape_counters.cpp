@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "ir/loops.h"
+#include "opt/passes/counters.h"
 #include "opt/passes/passes.h"
 
 namespace osmia::opt {
@@ -10,9 +11,6 @@ namespace {
 using ir::Condition;
 using ir::Op;
 using ir::Value;
-
-// The products of these fit in 31 bits, where every width and signedness agree.
-constexpr uint64_t max_factor = 1 << 14;
 
 class CounterShaper {
  public:
@@ -66,20 +64,7 @@ class CounterShaper {
   }
 
   std::optional<uint64_t> small_constant(Value value) const {
-    const ir::Instruction& constant = function_[value];
-    return constant.op == Op::constant && constant.bits() <= max_factor
-               ? std::optional(constant.bits())
-               : std::nullopt;
-  }
-
-  // Zero unless the value is the counter times a small constant.
-  uint64_t factor_of(Value value, Value counter) const {
-    if (!value || function_[value].a != counter) return 0;
-    const ir::Instruction& product = function_[value];
-    if (product.op == Op::mul) return small_constant(product.b).value_or(0);
-    const uint64_t count =
-        product.op == Op::shift_left ? small_constant(product.b).value_or(64) : 64;
-    return count < 14 ? uint64_t{1} << count : 0;
+    return opt::small_constant(function_, value);
   }
 
   // A counter that rises from zero by one is below a fixed limit until it equals it. The verifier
@@ -146,20 +131,11 @@ class CounterShaper {
     const ir::Block& header = function_[loops_[loop].header];
     const std::span<const ir::EdgeId> edges = flow_.predecessors(loops_[loop].header);
     const ir::Instruction test = function_[header.terminator()];
-    if (edges.size() != 2 || test.op != Op::branch || !small_constant(test.b)) return false;
-    const bool stays = loops_.contains(loop, header.successors[0].target);
-    const Condition condition = stays ? test.condition : inverse(test.condition);
-    const bool is_upper_limit =
-        condition == Condition::less || condition == Condition::signed_less ||
-        condition == Condition::less_equal || condition == Condition::signed_less_equal;
-    const auto parameter = std::ranges::find(header.parameters, test.a);
-    if (!is_upper_limit || parameter == header.parameters.end() ||
-        function_[test.a].type != ir::Type::i64 ||
-        stays == loops_.contains(loop, header.successors[1].target) || users_[test.a].count != 3) {
+    if (edges.size() != 2 || !limited_counter(function_, loops_, loop) || users_[test.a].count != 3)
       return false;
-    }
 
-    const std::size_t index = parameter - header.parameters.begin();
+    const std::size_t index =
+        std::ranges::find(header.parameters, test.a) - header.parameters.begin();
     Value& start = edge_at(function_, edges[0]).arguments[index];
     const Value next = edge_at(function_, edges[1]).arguments[index];
     if (!small_constant(start) || function_[next].op != Op::add || function_[next].a != test.a ||
@@ -167,7 +143,7 @@ class CounterShaper {
       return false;
     }
     for (const Value user : users_[test.a].first) {
-      const uint64_t factor = factor_of(user, test.a);
+      const uint64_t factor = factor_of(function_, user, test.a);
       if (factor == 0) continue;
       const auto scaled = [&](Value constant) {
         return function_.constant(ir::Type::i64, factor * function_[constant].bits());
@@ -194,7 +170,7 @@ class CounterShaper {
 }  // namespace
 
 void shape_counters(ir::Function& function) {
-  if (function.blocks.size() < 3) return;
+  if (!ir::may_have_cycles(function)) return;
   const ir::ControlFlow flow(function);
   if (flow.has_cycles()) CounterShaper(function, flow).run();
 }

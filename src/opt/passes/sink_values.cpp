@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include "facts/provenance.h"
 #include "ir/dominators.h"
 #include "ir/loops.h"
 #include "opt/passes/passes.h"
-#include "facts/provenance.h"
 
 namespace osmia::opt {
 namespace {
@@ -28,7 +28,8 @@ class Sinker {
 
   Barrier barrier_of(const ir::Instruction& instruction) const;
   bool is_offset_pointer(Value value) const {
-    return function_[value].type == ir::Type::ptr && facts::displacement_of(function_, value).base != value;
+    return function_[value].type == ir::Type::ptr &&
+           facts::displacement_of(function_, value).base != value;
   }
   void note_use(Value value, BlockId block);
   BlockId destination(Value value, BlockId home, Barrier below) const;
