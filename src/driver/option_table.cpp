@@ -433,6 +433,17 @@ constexpr std::string_view harmless_flags =
     "-fcoverage-prefix-map= -frandom-seed= -frecord-gcc-switches -grecord-gcc-switches "
     "-grecord-command-line -gcolumn-info -gz -gz= -fmessage-length= -fspell-checking "
     "-fbracket-depth= -fdiagnostics-absolute-paths -fdiagnostics-fixit-info -fansi-escape-codes "
+    "-fcrash-diagnostics -fcrash-diagnostics= -fcrash-diagnostics-dir= -gen-reproducer= "
+    "--no-default-config -Qy -fintegrated-cc1 -fintegrated-objemitter -ftemp-file -fautolink "
+    "-fverify-intermediate-code -fdiscard-value-names -fverbose-asm -fpreserve-as-comments "
+    "-fglobal-isel -fuse-init-array -fdirect-access-external-data -funique-section-names -frtti "
+    "-ffile-reproducible -fstrict-enums -fstrict-return -ffinite-loops -floop-interchange "
+    "-ffine-grained-bitfield-accesses -ffp-contract= -fno-fast-math -fno-trapv -fno-blocks "
+    "-fno-split-stack -fforce-dwarf-frame -fdebug-types-section -fdebug-info-for-profiling "
+    "-fdebug-ranges-base-address -fsplit-dwarf-inlining -gstrict-dwarf -gembed-source "
+    "-ginline-line-tables -gkey-instructions -ftabstop= -fdiagnostics-show-line-numbers "
+    "-fdiagnostics-show-note-include-stack -fdiagnostics-show-category= -fshow-source-location "
+    "-fcaret-diagnostics-max-lines= -fconstexpr-depth= -fconstexpr-steps= "
     "-finput-charset=UTF-8 -finput-charset=utf-8 -fexec-charset=UTF-8";
 
 }  // namespace
