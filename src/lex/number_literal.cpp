@@ -125,7 +125,8 @@ class NumberReader {
   }
 
   bool refuse_suffix(std::string_view suffix, std::string_view kind) {
-    if (suffix == "i" || suffix == "j" || suffix == "fi" || suffix == "if") {
+    if (suffix.find_first_of("ijIJ") != std::string_view::npos &&
+        suffix.find_first_not_of("ijIJfFlLuU") == std::string_view::npos) {
       diagnostics_.report(location_, imaginary);
     } else {
       diagnostics_.report(location_, invalid_suffix, suffix, kind);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lex/lexer.h"
+#include "lex/raw_string.h"
 #include "lex/scan.h"
 #include "support/diagnostics.h"
 #include "support/padded_text.h"
@@ -273,7 +274,7 @@ const char* Lexer::scan_word_or_literal(const char* start, TokenKind& kind) cons
   }
 
   const char* quote = start;
-  const bool has_unicode_prefixes = language_->standard >= Standard::c11 || language_->gnu;
+  const bool has_unicode_prefixes = language_->standard >= Standard::c11;
   if (*start == 'L' || (has_unicode_prefixes && (*start == 'u' || *start == 'U'))) {
     quote = step(start);
     if (*start == 'u' && *quote == '8' &&
@@ -321,6 +322,15 @@ Token Lexer::scan_rare(const char* start, bool within_line, uint8_t flags) {
   }
 
   if (*start != '#') next_ = scan_word_or_literal(start, token.kind);
+  if (*next_ == '"' && token.is(TokenKind::identifier)) {
+    if (const auto raw = find_raw_string({begin_, end_}, next_, *language_)) {
+      next_ = raw->end;
+      token.kind = TokenKind::string;
+      token.flags |= Token::is_respelled;
+      token.name = names_->intern(raw->ordinary_spelling());
+      return token;
+    }
+  }
   if (next_ == start) {
     OperatorScanner scanner(start);
     token.kind = scanner.scan();
@@ -353,6 +363,12 @@ void Lexer::skip_line() {
   for (;;) {
     next = find_any<'\n', '/', '"', '\'', '\\'>(next);
     if (*next == '\n' || next >= end_) break;
+    if (*next == '"') {
+      if (const auto raw = find_raw_string({begin_, end_}, next, *language_)) {
+        next = raw->end;
+        continue;
+      }
+    }
     bool is_terminated = false;
     const char* after = *next == '/'    ? skip_comment(next)
                         : *next == '\\' ? skip_splices(next)

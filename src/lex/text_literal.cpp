@@ -16,7 +16,8 @@ constexpr Error<std::string_view> escape_out_of_range{"{} escape sequence out of
 constexpr Error<> empty_escape{"\\x used with no following hex digits"};
 constexpr Error<> incomplete_universal_name{"incomplete universal character name"};
 constexpr Error<> invalid_universal_name{"invalid universal character"};
-constexpr Error<char> delimited_escape{"the escape sequence '\\{}{{...}}' is not supported"};
+constexpr Error<> named_character{"the escape sequence '\\N{{...}}' is not supported"};
+constexpr Error<> malformed_braces{"expected digits and '}}' in delimited escape sequence"};
 constexpr Warning<char> unknown_escape{"unknown-escape-sequence", "unknown escape sequence '\\{}'"};
 constexpr Warning<> multiple_characters{"multichar", "multi-character character constant"};
 
@@ -104,7 +105,10 @@ class Decoder {
   bool decode_numeric_escape(unsigned base, std::size_t most) {
     std::size_t count = 0;
     const uint64_t value = consume_digits(base, most, count);
-    if (count == 0) return fail(empty_escape);
+    return count == 0 ? fail(empty_escape) : add_number(value, base);
+  }
+
+  bool add_number(uint64_t value, unsigned base) {
     if (value > low_bits(8 * element_size_)) {
       return fail(escape_out_of_range, base == 8 ? "octal" : "hex");
     }
@@ -115,11 +119,25 @@ class Decoder {
   bool decode_universal_name(std::size_t digits) {
     std::size_t count = 0;
     const uint64_t value = consume_digits(16, digits, count);
-    if (count != digits) return fail(incomplete_universal_name);
+    return count != digits ? fail(incomplete_universal_name) : add_code_point(value);
+  }
+
+  bool add_code_point(uint64_t value) {
     if (value > 0x10ffff || (value >= 0xd800 && value <= 0xdfff))
       return fail(invalid_universal_name);
     add_character(value);
     return true;
+  }
+
+  // \x{...}, \o{...} and \u{...}, from the letter on.
+  bool decode_delimited(char letter) {
+    if (letter == 'N') return fail(named_character);
+    rest_.remove_prefix(2);
+    const unsigned base = letter == 'o' ? 8 : 16;
+    std::size_t count = 0;
+    const uint64_t value = consume_digits(base, rest_.size(), count);
+    if (count == 0 || !consume_prefix(rest_, "}")) return fail(malformed_braces);
+    return letter == 'u' ? add_code_point(value) : add_number(value, base);
   }
 
   bool decode_escape() {
@@ -128,7 +146,7 @@ class Decoder {
     const char letter = rest_.front();
     if (digit_value(letter) < 8) return decode_numeric_escape(8, 3);
     if (rest_.substr(1).starts_with('{') && std::string_view("xuoN").find(letter) < 4) {
-      return fail(delimited_escape, letter);
+      return decode_delimited(letter);
     }
     if (consume_prefix(rest_, "x")) return decode_numeric_escape(16, rest_.size());
     if (consume_prefix(rest_, "u")) return decode_universal_name(4);

@@ -101,6 +101,7 @@ struct Token {
     follows_space = 2,
     never_expand = 4,
     is_digraph = 8,
+    is_respelled = 16,  // a raw string, whose spelling is not its text in the source
   };
 
   TokenKind kind = TokenKind::end_of_file;
