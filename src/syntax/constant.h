@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "syntax/ast/node.h"
 #include "target/target.h"
@@ -40,5 +41,7 @@ std::optional<Constant> evaluate(const Expr& expr, const target::Target& target,
 // The same, for a result that is a plain integer.
 std::optional<UInt128> evaluate_integer(const Expr& expr, const target::Target& target,
                                         Folding folding);
+// The string that a pointer points to, without its terminator, if that cannot change.
+std::optional<std::string> evaluate_text(const Expr& pointer, const target::Target& target);
 
 }  // namespace osmia::syntax

@@ -36,7 +36,8 @@ class Comparison {
       return !is_exact_ && a->is_integer() && b->is_integer() && a->integer() == b->integer();
     }
     switch (a->kind()) {
-      case TypeKind::pointer: return match(a->pointee(), b->pointee());
+      case TypeKind::pointer:
+        return a->is_nullptr() == b->is_nullptr() && match(a->pointee(), b->pointee());
       case TypeKind::array: return match_arrays(*a->array(), *b->array());
       case TypeKind::function: return match_functions(*a->function(), *b->function());
       case TypeKind::unsupported: return to_string(a) == to_string(b);

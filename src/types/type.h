@@ -94,6 +94,8 @@ class Type {
   bool is_scalar() const { return is_arithmetic() || is_pointer(); }
   bool is_aggregate() const { return is_record() || is_array(); }
   bool is_bool() const;
+  // C23's nullptr_t, which is otherwise a pointer to void.
+  bool is_nullptr() const { return canonical_->is_nullptr_; }
   // False for everything but signed integers and enums.
   bool is_signed() const { return canonical_->is_signed_; }
 
@@ -113,6 +115,7 @@ class Type {
   TypeKind kind_;
   bool is_complete_ : 1 = false;
   bool is_signed_ : 1 = false;
+  bool is_nullptr_ : 1 = false;
   uint16_t depth_;  // of sugar: its layers alone
   Qualifiers qualifiers_;
   const Type* canonical_ = this;

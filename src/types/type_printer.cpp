@@ -30,6 +30,7 @@ std::string spell_specifier(const Type* type) {
   switch (type->kind()) {
     case TypeKind::void_: return "void";
     case TypeKind::error: return "int";
+    case TypeKind::pointer: return "nullptr_t";
     case TypeKind::typedef_: return std::string(type->as<TypedefType>()->name.text());
     case TypeKind::enumeration: return spell_tag("enum", type->enumeration()->name);
     case TypeKind::record:
@@ -53,7 +54,7 @@ class Printer {
       const TypeKind kind = type->kind();
       if (kind == TypeKind::qualified) {
         qualifiers = qualifiers | type->as<QualifiedType>()->own_qualifiers();
-      } else if (kind == TypeKind::pointer) {
+      } else if (kind == TypeKind::pointer && !type->is_nullptr()) {
         std::string words = spell(qualifiers);
         if (declarator.empty() && !words.empty()) words.pop_back();
         declarator.insert(0, "*" + words);

@@ -69,6 +69,10 @@ TypeTable::TypeTable(Arena& arena) : arena_(arena), qualified_(std::make_unique<
   Type* error_type = make<Type>(TypeKind::error, nullptr);
   set_layout(*error_type, 1, 1);
   error_ = error_type;
+  Type* nullptr_type = make<Type>(TypeKind::pointer, void_);
+  set_layout(*nullptr_type, pointer_size, pointer_size);
+  nullptr_type->is_nullptr_ = true;
+  nullptr_ = nullptr_type;
 
   for (std::size_t i = 0; i < integers_.size(); ++i) {
     const BuiltinSpec& spec = integer_specs[i];

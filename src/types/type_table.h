@@ -23,6 +23,7 @@ class TypeTable {
 
   const Type* void_type() const { return void_; }
   const Type* error_type() const { return error_; }
+  const Type* nullptr_type() const { return nullptr_; }
   const IntegerType* integer(IntegerKind kind) const { return integers_[static_cast<int>(kind)]; }
   // `size` is 1, 2, 4, 8 or 16 bytes.
   const IntegerType* integer_of_size(uint64_t size, bool is_signed) const;
@@ -78,6 +79,7 @@ class TypeTable {
   Arena& arena_;
   const Type* void_;
   const Type* error_;
+  const Type* nullptr_;
   std::array<const IntegerType*, 14> integers_;
   std::array<const Type*, 3> floatings_;
   struct QualifiedTypes;

@@ -21,6 +21,9 @@ constexpr Error<TypeName> const_object{
 constexpr Error<TypeName> not_atomic{
     "address argument to atomic operation must be a pointer to an _Atomic type ({} invalid)"};
 
+constexpr Error<TypeName> needs_c11{
+    "an _Atomic object needs the functions of <stdatomic.h>, not this builtin ({} invalid)"};
+
 AtomicOp op_of(const Invocation& call) {
   return static_cast<AtomicOp>(call.info.variant &
                                ~(atomic_yields_new_value | atomic_through_pointers));
@@ -38,8 +41,8 @@ const Expr* checked_pointer(const Invocation& call, const Expr* pointer) {
   const types::Qualifiers qualifiers = type->pointee()->qualifiers();
   if (qualifiers.is_const && op_of(call) != AtomicOp::load)
     return context.fail(pointer->location, const_object, type);
-  if (is_c11(call) && !qualifiers.is_atomic)
-    return context.fail(pointer->location, not_atomic, type);
+  if (is_c11(call) != qualifiers.is_atomic)
+    return context.fail(pointer->location, is_c11(call) ? not_atomic : needs_c11, type);
   return pointer;
 }
 
@@ -117,7 +120,14 @@ const Expr* check_generic_atomic(const Invocation& call) {
   const Expr* pointer = checked_pointer(call, as_integer_pointer(context, first, size));
   if (is_error(pointer)) return pointer;
   const auto address = [&](std::size_t index) {
-    return as_integer_pointer(context, call.argument(index), size);
+    const Expr* other = call.argument(index);
+    if (other->type->is_pointer()) {
+      const Type* wanted =
+          context.types.qualified(value_type(context, first), other->type->pointee()->qualifiers());
+      other =
+          convert_implicitly(context, other, context.types.pointer_to(wanted), Purpose::passing);
+    }
+    return as_integer_pointer(context, other, size);
   };
   const auto object = [&](std::size_t index) {
     return make_dereference(context, at, address(index));

@@ -16,8 +16,6 @@ namespace osmia::syntax {
 namespace {
 
 constexpr Error<TypeName> not_integer{"operand of this builtin must be an integer ({} invalid)"};
-constexpr Error<TypeName> not_unsigned{
-    "operand of this builtin must be an unsigned integer ({} invalid)"};
 constexpr Error<TypeName> bad_overflow_result{
     "result argument to overflow builtin must be a pointer to a non-const integer ({} invalid)"};
 
@@ -91,6 +89,11 @@ BuiltinCall* Invocation::make_node(Builtin builtin, const Type* type,
   return node;
 }
 
+const Expr* Invocation::call_builtin(std::string_view name,
+                                     std::initializer_list<const Expr*> operands) const {
+  return make_builtin_call(context, location, context.names.intern(name), operands, location);
+}
+
 const Expr* make_unsupported(Context& context, Location at, const Type* type,
                              std::string_view message) {
   auto* node = context.make<Unsupported>(at, type);
@@ -142,7 +145,7 @@ const Expr* make_library_builtin(Context& context, Location at, const Function& 
   const Invocation call{context, at, *info, written, true};
   const Expr* result =
       info->check == check_memory ? make_memory_builtin(call, &function) : info->check(call);
-  return convert(context, result, function.type->function()->result());
+  return result ? convert(context, result, function.type->function()->result()) : nullptr;
 }
 
 bool is_noreturn_library_function(const Function& function) {
@@ -171,31 +174,6 @@ const Expr* check_plain(const Invocation& call) {
       call.make_node(static_cast<Builtin>(call.info.variant), call.result_type(), {first, second});
   if (!first) node->has_side_effects = true;
   return first && first->as<IntegerConstant>() ? call.context.fold(node) : node;
-}
-
-// With a second argument, which is the answer for zero, the operand goes through a temporary.
-const Expr* check_generic_bits(const Invocation& call) {
-  Context& context = call.context;
-  const Location at = call.location;
-  const Expr* x = call.argument(0);
-  if (!x->type->is_integer() || x->type->is_signed() || x->type->is_bool())
-    return context.fail(at, not_unsigned, x->type);
-  const auto count = [&](const Expr* operand) {
-    return context.fold(
-        call.make_node(static_cast<Builtin>(call.info.variant), context.int_type, {operand}));
-  };
-  if (call.arguments.size() == 1) return count(x);
-
-  const Expr* fallback =
-      convert_implicitly(context, call.arguments[1], context.int_type, Purpose::passing);
-  if (x->as<IntegerConstant>() || !context.function)
-    return make_conditional(context, at, x, count(x), fallback);
-  auto* temporary = context.make_node<Variable>(at);
-  temporary->type = x->type;
-  context.function->add_literal(*temporary);
-  const auto name = [&] { return make_reference(context, at, *temporary); };
-  return make_conditional(context, at, make_assignment(context, at, name(), x),
-                          count(value_of(context, name())), fallback);
 }
 
 const Expr* check_overflow(const Invocation& call) {
@@ -234,15 +212,6 @@ const Expr* check_memory(const Invocation& call) {
   return make_memory_builtin(call, is_usable ? function : nullptr);
 }
 
-const Expr* check_bzero(const Invocation& call) {
-  Context& context = call.context;
-  const Expr* arguments[] = {call.arguments[0],
-                             context.make_integer(call.location, context.int_type, 0),
-                             call.arguments[1]};
-  return make_builtin_call(context, call.location, context.names.intern("__builtin_memset_inline"),
-                           arguments, call.location);
-}
-
 const Expr* check_library_call(const Invocation& call) {
   Context& context = call.context;
   const Type* type = library_function_type(context, context.names.intern(call.info.name));
@@ -274,6 +243,31 @@ const Expr* check_assume(const Invocation& call) {
   condition(context, call.arguments[0]);
   return convert(context, context.make_integer(call.location, context.int_type, 0),
                  context.void_type);
+}
+
+const Expr* check_identity(const Invocation& call) {
+  const Expr* value = call.argument(0);
+  return explicit_cast(call.context, call.location, value->type, value);
+}
+
+const Expr* check_address_of(const Invocation& call) {
+  return make_address_of(call.context, call.location, call.arguments[0]);
+}
+
+// BPF has no say over caches, so these are plain accesses.
+const Expr* check_nontemporal(const Invocation& call) {
+  Context& context = call.context;
+  const Expr* object = make_dereference(context, call.location, call.arguments.back());
+  if (call.arguments.size() == 1) return value_of(context, object);
+  return convert(context, make_assignment(context, call.location, object, call.arguments[0]),
+                 context.void_type);
+}
+
+// The two texts are for a debugger.
+const Expr* check_verbose_trap(const Invocation& call) {
+  call.argument(0);
+  call.argument(1);
+  return call.call_builtin("__builtin_trap", {});
 }
 
 const Expr* check_unsupported(const Invocation& call) {

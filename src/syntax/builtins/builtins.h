@@ -27,6 +27,7 @@ bool is_noreturn_library_function(const Function& function);
 // Null if the C library has no function of this name that is known here.
 const Type* library_function_type(Context& context, Name name);
 
+const Expr* make_bit_cast(Context& context, Location at, const Type* type, const Expr* operand);
 const Expr* make_unsupported(Context& context, Location at, const Type* type,
                              std::string_view message);
 

@@ -143,6 +143,7 @@ const Expr* check_place_query(const Invocation& call) {
     case PlaceQuery::line: return make_result(call, position.line);
     case PlaceQuery::column: return make_result(call, position.column);
     case PlaceQuery::file: text = position.file; break;
+    case PlaceQuery::file_name: text = position.file.substr(position.file.rfind('/') + 1); break;
     case PlaceQuery::function:
       text = context.function ? context.function->function().name.text() : "";
       break;

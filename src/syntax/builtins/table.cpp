@@ -15,9 +15,10 @@ constexpr uint8_t of(Enum variant, uint8_t flags = 0) {
   return static_cast<uint8_t>(variant) | flags;
 }
 
+template <class Enum = Builtin>
 constexpr BuiltinInfo library(std::string_view name, std::string_view signature,
-                              BuiltinChecker check = check_library_call, Builtin builtin = {}) {
-  return {name, signature, check, of(builtin), true};
+                              BuiltinChecker check = check_library_call, Enum variant = {}) {
+  return {name, signature, check, of(variant), true};
 }
 
 constexpr BuiltinInfo table[] = {
@@ -35,16 +36,25 @@ constexpr BuiltinInfo table[] = {
     {"__builtin_assume_aligned", "pPz.", check_hint},
     {"__builtin_prefetch", "v?.", check_hint},
     {"__builtin_assume", "v?", check_assume},
+    {"__builtin_assume_separate_storage", "vPP", check_hint},
+    {"__builtin_assume_dereferenceable", "vPz", check_hint},
+    {"__builtin_annotation", "??S", check_identity},
+    {"__builtin_launder", "??", check_identity},
+    {"__builtin_addressof", "??", check_address_of},
+    {"__builtin_nontemporal_load", "??", check_nontemporal},
+    {"__builtin_nontemporal_store", "v??", check_nontemporal},
     {"__builtin_constant_p", "i?", check_constant_p},
     {"__builtin_classify_type", "i?", check_classify_type},
     {"__builtin_object_size", "z??", check_object_size},
     {"__builtin_dynamic_object_size", "z??", check_object_size},
     {"__builtin_trap", "v", check_plain, of(Builtin::trap)},
     {"__builtin_debugtrap", "v", check_plain, of(Builtin::trap)},
+    {"__builtin_verbose_trap", "vSS", check_verbose_trap},
     {"__builtin_unreachable", "v", check_plain, of(Builtin::unreachable)},
     {"__builtin_LINE", "u", check_place_query, of(PlaceQuery::line)},
     {"__builtin_COLUMN", "u", check_place_query, of(PlaceQuery::column)},
     {"__builtin_FILE", "S", check_place_query, of(PlaceQuery::file)},
+    {"__builtin_FILE_NAME", "S", check_place_query, of(PlaceQuery::file_name)},
     {"__builtin_FUNCTION", "S", check_place_query, of(PlaceQuery::function)},
 
     // Integers
@@ -86,6 +96,27 @@ constexpr BuiltinInfo table[] = {
     {"__builtin_clzg", "i?.", check_generic_bits, of(Builtin::count_leading_zeros)},
     {"__builtin_ctzg", "i?.", check_generic_bits, of(Builtin::count_trailing_zeros)},
     {"__builtin_popcountg", "i?", check_generic_bits, of(Builtin::population_count)},
+    {"__builtin_bswapg", "??", check_any_width, of(Builtin::byte_swap)},
+    {"__builtin_elementwise_bitreverse", "??", check_any_width, of(Builtin::bit_reverse)},
+    {"__builtin_elementwise_popcount", "??", check_any_width, of(Builtin::population_count)},
+    {"__builtin_elementwise_abs", "??", check_any_width, of(Builtin::absolute)},
+    {"__builtin_elementwise_min", "???", check_extreme, of(BinaryOp::less)},
+    {"__builtin_elementwise_max", "???", check_extreme, of(BinaryOp::greater)},
+    {"__builtin_elementwise_add_sat", "???", check_saturating, of(BinaryOp::add)},
+    {"__builtin_elementwise_sub_sat", "???", check_saturating, of(BinaryOp::subtract)},
+    {"__builtin_align_up", "???", check_alignment, of(Rounding::up)},
+    {"__builtin_align_down", "???", check_alignment, of(Rounding::down)},
+    {"__builtin_is_aligned", "b??", check_alignment, of(Rounding::test)},
+    {"__builtin_addcb", "cccc?", check_carry, of(BinaryOp::add)},
+    {"__builtin_addcs", "hhhh?", check_carry, of(BinaryOp::add)},
+    {"__builtin_addc", "uuuu?", check_carry, of(BinaryOp::add)},
+    {"__builtin_addcl", "zzzz?", check_carry, of(BinaryOp::add)},
+    {"__builtin_addcll", "ZZZZ?", check_carry, of(BinaryOp::add)},
+    {"__builtin_subcb", "cccc?", check_carry, of(BinaryOp::subtract)},
+    {"__builtin_subcs", "hhhh?", check_carry, of(BinaryOp::subtract)},
+    {"__builtin_subc", "uuuu?", check_carry, of(BinaryOp::subtract)},
+    {"__builtin_subcl", "zzzz?", check_carry, of(BinaryOp::subtract)},
+    {"__builtin_subcll", "ZZZZ?", check_carry, of(BinaryOp::subtract)},
     library("__builtin_abs", "ii", check_plain, Builtin::absolute),
     library("__builtin_labs", "ll", check_plain, Builtin::absolute),
     library("__builtin_llabs", "LL", check_plain, Builtin::absolute),
@@ -123,6 +154,20 @@ constexpr BuiltinInfo table[] = {
     {"__builtin_memcpy_inline", "vpPz", check_memory, of(Builtin::memcpy)},
     {"__builtin_memset_inline", "vpiz", check_memory, of(Builtin::memset)},
     {"__builtin_bzero", "vpz", check_bzero},
+    {"__builtin_bcopy", "vPpz", check_bcopy},
+    {"__builtin___memcpy_chk", "ppPzz", check_fortified},
+    {"__builtin___memmove_chk", "ppPzz", check_fortified},
+    {"__builtin___memset_chk", "ppizz", check_fortified},
+    library("__builtin_mempcpy", "ppPz", check_mempcpy),
+
+    // Calls of library functions, unless the string is a constant
+    library("__builtin_strcpy", "ssS", check_string_copy, Copy::gives_start),
+    library("__builtin_stpcpy", "ssS", check_string_copy, Copy::gives_end),
+    library("__builtin_strncpy", "ssSz", check_string_copy, Copy::gives_start),
+    library("__builtin_strchr", "sSi", check_string_search, Search::first),
+    library("__builtin_strrchr", "sSi", check_string_search, Search::last),
+    library("__builtin_memchr", "pPiz", check_string_search, Search::byte),
+    library("__builtin_strstr", "sSS", check_string_search, Search::text),
 
     // Calls of library functions
     library("__builtin_abort", "n"),
@@ -131,16 +176,8 @@ constexpr BuiltinInfo table[] = {
     library("__builtin_calloc", "pzz"),
     library("__builtin_realloc", "ppz"),
     library("__builtin_free", "vp"),
-    library("__builtin_memchr", "pPiz"),
-    library("__builtin_mempcpy", "ppPz"),
-    library("__builtin_strcpy", "ssS"),
-    library("__builtin_stpcpy", "ssS"),
-    library("__builtin_strncpy", "ssSz"),
     library("__builtin_strcat", "ssS"),
     library("__builtin_strncat", "ssSz"),
-    library("__builtin_strchr", "sSi"),
-    library("__builtin_strrchr", "sSi"),
-    library("__builtin_strstr", "sSS"),
     library("__builtin_strspn", "zSS"),
     library("__builtin_strcspn", "zSS"),
     library("__builtin_strpbrk", "sSS"),

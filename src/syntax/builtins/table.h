@@ -19,6 +19,8 @@ struct Invocation {
   const Type* result_type() const;
   BuiltinCall* make_node(Builtin builtin, const Type* type,
                          std::initializer_list<const Expr*> operands) const;
+  const Expr* call_builtin(std::string_view name,
+                           std::initializer_list<const Expr*> operands) const;
 };
 
 using BuiltinChecker = const Expr* (*)(const Invocation& call);
@@ -42,15 +44,40 @@ const Type* type_of_letter(Context& context, char letter);
 
 // builtins.cpp
 const Expr* check_plain(const Invocation& call);
-const Expr* check_generic_bits(const Invocation& call);
+
 const Expr* check_overflow(const Invocation& call);
 const Expr* check_memory(const Invocation& call);
-const Expr* check_bzero(const Invocation& call);
+
 const Expr* check_library_call(const Invocation& call);
 const Expr* check_expect(const Invocation& call);
 const Expr* check_hint(const Invocation& call);
 const Expr* check_assume(const Invocation& call);
 const Expr* check_unsupported(const Invocation& call);
+
+const Expr* check_identity(const Invocation& call);
+const Expr* check_address_of(const Invocation& call);
+const Expr* check_nontemporal(const Invocation& call);
+const Expr* check_verbose_trap(const Invocation& call);
+
+// integers.cpp
+enum class Rounding : uint8_t { up, down, test };
+const Expr* check_generic_bits(const Invocation& call);
+const Expr* check_any_width(const Invocation& call);
+const Expr* check_alignment(const Invocation& call);
+// For these three, the variant is a BinaryOp.
+const Expr* check_carry(const Invocation& call);
+const Expr* check_extreme(const Invocation& call);
+const Expr* check_saturating(const Invocation& call);
+
+// strings.cpp. Those for a call of the program's own declaration give null to leave it a call.
+enum class Search : uint8_t { first, last, byte, text };
+enum class Copy : uint8_t { gives_start, gives_end };
+const Expr* check_bzero(const Invocation& call);
+const Expr* check_bcopy(const Invocation& call);
+const Expr* check_mempcpy(const Invocation& call);
+const Expr* check_fortified(const Invocation& call);
+const Expr* check_string_copy(const Invocation& call);
+const Expr* check_string_search(const Invocation& call);
 
 // queries.cpp
 enum class FloatQuery : uint8_t {
@@ -62,7 +89,7 @@ enum class FloatQuery : uint8_t {
   is_finite,
   sign_bit
 };
-enum class PlaceQuery : uint8_t { line, column, file, function };
+enum class PlaceQuery : uint8_t { line, column, file, file_name, function };
 const Expr* check_constant_p(const Invocation& call);
 const Expr* check_object_size(const Invocation& call);
 const Expr* check_classify_type(const Invocation& call);

@@ -24,9 +24,11 @@ constexpr Error<TypeName> not_pointer{"indirection requires pointer operand ({} 
 constexpr Error<TypeName> address_of_value{"cannot take the address of an rvalue of type {}"};
 constexpr Error<> address_of_bit_field{"address of bit-field requested"};
 constexpr Error<> address_of_register{"address of register variable requested"};
+constexpr Error<> nullptr_arithmetic{"arithmetic on a value of type 'nullptr_t'"};
 constexpr Error<> not_subscriptable{"subscripted value is not an array or a pointer"};
 constexpr Error<> index_not_integer{"array subscript is not an integer"};
 constexpr Error<TypeName> not_record{"member reference base type {} is not a structure or union"};
+constexpr Error<TypeName> atomic_record{"cannot access a member of the atomic type {}"};
 constexpr Error<TypeName> needs_arrow{
     "member reference type {} is a pointer; did you mean to use '->'?"};
 constexpr Error<TypeName> needs_period{
@@ -128,7 +130,8 @@ const Expr* make_identifier(Context& context, Location at, Name name) {
 const Expr* make_dereference(Context& context, Location at, const Expr* pointer) {
   pointer = value_of(context, pointer);
   if (is_error(pointer)) return pointer;
-  if (!pointer->type->is_pointer()) return context.fail(at, not_pointer, pointer->type);
+  if (!pointer->type->is_pointer() || pointer->type->is_nullptr())
+    return context.fail(at, not_pointer, pointer->type);
   auto* dereference = context.make<Dereference>(at, pointer->type->pointee(), {pointer});
   dereference->is_lvalue = true;
   dereference->pointer = pointer;
@@ -150,6 +153,10 @@ const Expr* make_address_of(Context& context, Location at, const Expr* operand) 
 }
 
 bool require_stride(Context& context, Location at, const Type* pointer) {
+  if (pointer->is_nullptr()) {
+    context.report(at, nullptr_arithmetic);
+    return false;
+  }
   const Type* pointee = pointer->pointee();
   return pointee->is_void() || require_complete(context, at, pointee, "arithmetic on a pointer to");
 }
@@ -207,6 +214,7 @@ const Expr* make_member_access(Context& context, Location at, const Expr* base, 
   if (is_error(base)) return base;
   if (!base->type->is_record()) return context.fail(at, not_record, base->type);
   if (!require_complete(context, at, base->type, "member access into")) return context.error_at(at);
+  if (base->type->qualifiers().is_atomic) return context.fail(at, atomic_record, base->type);
 
   for (;;) {
     const Member* member = find_member(context, *base->type->record(), name);

@@ -34,6 +34,7 @@ constexpr Error<uint32_t> underaligned{"requested alignment is less than the typ
 constexpr Error<Name> cleanup_not_function{"'cleanup' argument '{}' is not a function"};
 constexpr Error<Name> cleanup_parameters{"'cleanup' function '{}' must take one parameter"};
 constexpr Error<> bad_format_position{"'format' attribute parameter is out of bounds"};
+constexpr Error<TypeName> format_not_string{"format argument has type {}, which is not a string"};
 constexpr Error<> weak_internal{"weak declaration cannot have internal linkage"};
 constexpr Warning<std::string_view> unknown_visibility{"ignored-attributes",
                                                        "unknown visibility '{}'"};
@@ -177,6 +178,9 @@ void set_format(Context& context, Function& function, const Attribute& attribute
   if (position == 0 || position > parameters.size() ||
       attribute.numbers[1] > parameters.size() + 1) {
     context.report(attribute.location, bad_format_position);
+  } else if (const Type* text = parameters[position - 1];
+             !text->is_pointer() && !text->is_error()) {
+    context.report(attribute.location, format_not_string, text);
   } else if (without_underscores(attribute.identifier.text()) == "printf") {
     RareAttributes& rare = edit_rare(context, function);
     rare.format_position = position;
@@ -210,11 +214,7 @@ void apply(Context& context, Declaration& declaration, const Attribute& attribut
   const Type* type = declaration.type;
   switch (attribute.kind()) {
     case Kind::alias: define_alias(context, declaration, attribute.text, at); break;
-    case Kind::alignas_:
-      if (attribute.numbers[0] && attribute.numbers[0] < type->alignment()) {
-        context.report(at, underaligned, type->alignment());
-      }
-      break;
+
     case Kind::bpf_fastcall: declaration.is_fastcall = true; break;
     case Kind::btf_decl_tag: add_decl_tag(context, declaration, {attribute.text}); break;
     case Kind::cleanup: set_cleanup(context, *declaration.as<Variable>(), attribute); break;
@@ -326,6 +326,12 @@ Attributes applicable(Context& context, Attributes attributes, Subjects subject)
   return has_misplaced ? without(context, attributes, is_misplaced) : attributes;
 }
 
+void check_alignas(Context& context, Attributes attributes, const Type* type) {
+  const Attribute* attribute = find(attributes, Kind::alignas_);
+  if (attribute && requested_alignment(attributes) < type->alignment())
+    context.report(attribute->location, underaligned, type->alignment());
+}
+
 void report_late_attribute(Context& context, const Attribute& attribute) {
   context.report(attribute.location, after_definition, attribute.info->name);
 }
@@ -361,6 +367,7 @@ void apply_attributes(Context& context, Declaration& declaration, Attributes att
     attributes = not_too_late(context, declaration, attributes);
   declaration.explicit_alignment =
       std::max(declaration.explicit_alignment, requested_alignment(attributes));
+  check_alignas(context, attributes, declaration.type);
   apply_section(context, declaration, attributes);
   for (const Attribute& attribute : attributes) apply(context, declaration, attribute);
 }

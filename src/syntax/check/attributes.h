@@ -134,6 +134,8 @@ Attributes join(Context& context, Attributes first, Attributes second);
 const Attribute* find(Attributes attributes, AttributeKind kind);
 // The strictest `aligned` or _Alignas; zero if there is none.
 uint32_t requested_alignment(Attributes attributes);
+// Unlike `aligned`, _Alignas may not ask for less than the type has.
+void check_alignas(Context& context, Attributes attributes, const types::Type* type);
 
 // Those that apply to the subject. The others are reported.
 Attributes applicable(Context& context, Attributes attributes, Subjects subject);

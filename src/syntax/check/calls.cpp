@@ -51,10 +51,8 @@ std::span<const Expr* const> convert_arguments(Context& context, const types::Fu
     }
     argument = promote_argument(context, argument);
     // An old-style definition has been seen, so its parameters are known.
-    if (i < parameters.size() && parameters[i]->is_scalar() && argument->type->is_scalar() &&
-        parameters[i]->is_floating() == argument->type->is_floating()) {
-      argument = convert(context, argument, parameters[i]);
-    }
+    if (i < parameters.size())
+      argument = convert_implicitly(context, argument, parameters[i], Purpose::passing);
   }
   return arguments;
 }
@@ -81,7 +79,10 @@ bool require_argument_count(Context& context, Arguments arguments, std::size_t l
 }
 
 const Expr* make_undeclared_callee(Context& context, Location at, Name name) {
-  if (name.text().starts_with("__builtin_")) return context.fail(at, unknown_builtin, name);
+  const auto is_reserved = [&](std::string_view prefix) { return name.text().starts_with(prefix); };
+  if (is_reserved("__builtin_") || is_reserved("__sync_") || is_reserved("__atomic_") ||
+      is_reserved("__scoped_atomic_"))
+    return context.fail(at, unknown_builtin, name);
   if (context.is_at_least(lex::Standard::c23)) return make_identifier(context, at, name);
   if (context.is_at_least(lex::Standard::c99) && !find_linked(context, name) &&
       context.diagnostics.is_enabled(implicit_declaration.group, at)) {

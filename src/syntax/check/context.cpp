@@ -17,7 +17,8 @@ constexpr Error<> not_constant{"expression is not an integer constant expression
 // Looks through the typedefs of a type and of what it points to.
 std::string spell_without_typedefs(const Type* type) {
   std::string stars;
-  for (; type->is_pointer() && !type->pointee()->is_function() && !type->pointee()->is_array();
+  for (; type->is_pointer() && !type->is_nullptr() && !type->pointee()->is_function() &&
+         !type->pointee()->is_array();
        type = type->pointee()) {
     stars += '*';
   }

@@ -122,7 +122,17 @@ struct Context : Environment {
     const Expr* size = nullptr;
     const Expr* operand = nullptr;
   } measured[2];
-  uint32_t last_stamp = 0;  // for NameEntry::stamp
+  // Uses of deprecated names wait for the end of a file-scope declaration, which may be deprecated
+  // itself.
+  struct DeprecatedUse {
+    Location location;
+    Name name;
+    std::string_view message;
+  };
+  std::vector<DeprecatedUse> deprecated_uses;
+  bool has_seen_deprecation = false;
+  std::unordered_set<Name, NameHash> optional_enumerators;  // marked `unused`, so they need no case
+  uint32_t last_stamp = 0;                                  // for NameEntry::stamp
 
   std::vector<Visibility> pushed_visibilities;    // #pragma GCC visibility
   std::unordered_set<Name, NameHash> weak_names;  // #pragma weak

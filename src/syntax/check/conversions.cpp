@@ -1,6 +1,7 @@
 #include "syntax/check/conversions.h"
 
 #include "support/sources.h"
+#include "syntax/builtins/builtins.h"
 #include "syntax/check/derived_types.h"
 #include "syntax/check/initializer.h"
 #include "syntax/eval/arithmetic.h"
@@ -29,6 +30,9 @@ constexpr Warning<std::string> incompatible_pointers{"incompatible-pointer-types
                                                      "incompatible pointer types {}"};
 constexpr Warning<std::string> incompatible_function_pointers{
     "incompatible-function-pointer-types", "incompatible function pointer types {}"};
+constexpr Warning<std::string> gains_noreturn{
+    incompatible_function_pointers.group,
+    "incompatible function pointer types {}, which is not 'noreturn'"};
 constexpr Warning<std::string> integer_to_pointer{"int-conversion",
                                                   "incompatible integer to pointer conversion {}"};
 constexpr Warning<std::string> pointer_to_integer{"int-conversion",
@@ -118,6 +122,13 @@ bool differ_only_in_nested_qualifiers(const Type* a, const Type* b) {
   return a->canonical() == b->canonical();
 }
 
+bool may_return(const Expr* function_pointer) {
+  const auto* address = function_pointer->as<AddressOf>();
+  const auto* name = address ? address->operand->as<FunctionRef>() : nullptr;
+  return !function_pointer->type->pointee()->function()->flags().is_noreturn &&
+         !(name && (name->function->is_noreturn || is_noreturn_library_function(*name->function)));
+}
+
 void check_pointer_conversion(Context& context, const Expr* value, const Type* type,
                               Purpose purpose) {
   const Type* to = type->pointee();
@@ -131,6 +142,9 @@ void check_pointer_conversion(Context& context, const Expr* value, const Type* t
     report(changes_address_space);
   } else if (to->is_void() || from->is_void() || are_compatible_unqualified(to, from)) {
     if (!keeps_qualifiers) report(discards_qualifiers);
+    if (to->is_function() && from->is_function() && to->function()->flags().is_noreturn &&
+        may_return(value))
+      report(gains_noreturn);
   } else if (differ_only_in_sign(to, from)) {
     keeps_qualifiers ? report(pointer_sign) : report(discards_qualifiers);
   } else if (differ_only_in_nested_qualifiers(to, from)) {
@@ -230,6 +244,7 @@ void mark_address_taken(const Expr* lvalue) {
 }
 
 bool is_null_pointer_constant(const Expr* value) {
+  if (value->type->is_nullptr()) return true;
   const auto* cast = value->as<Cast>();
   if (cast && cast->cast == CastKind::convert && cast->type->is_pointer() &&
       cast->type->pointee()->is_void() && cast->type->pointee()->qualifiers().empty()) {
@@ -339,6 +354,8 @@ const Expr* convert_implicitly(Context& context, const Expr* expr, const Type* t
     check_constant_conversion(context, value, type);
   } else if (type->is_pointer() && is_null_pointer_constant(value)) {
     return convert(context, value, type);
+  } else if (type->is_nullptr() || (from->is_nullptr() && !type->is_bool())) {
+    return context.fail(value->location, incompatible_types, describe(purpose, type, from));
   } else if (type->is_pointer() && from->is_pointer()) {
     check_pointer_conversion(context, value, type, purpose);
   } else if (type->is_pointer() && from->is_integer()) {
@@ -376,7 +393,9 @@ const Expr* explicit_cast(Context& context, Location at, const Type* type, const
     if (result) return result;
   }
   if (!type->is_scalar() || !from->is_scalar() || (type->is_pointer() && from->is_floating()) ||
-      (type->is_floating() && from->is_pointer())) {
+      (type->is_floating() && from->is_pointer()) ||
+      (type->is_nullptr() && !is_null_pointer_constant(value)) ||
+      (from->is_nullptr() && !type->is_pointer() && !type->is_bool())) {
     return context.fail(at, invalid_cast, from, type);
   }
   check_cast_size(context, at, value, type);

@@ -38,6 +38,7 @@ constexpr Error<> unsized_array{
     "definition of variable with array type needs an explicit size or an initializer"};
 constexpr Error<Name> constexpr_without_value{"constexpr variable '{}' must be initialized"};
 constexpr Error<TypeName> bad_constexpr_type{"constexpr variable cannot have type {}"};
+constexpr Error<> constexpr_address{"a constexpr pointer must be null"};
 constexpr Error<> not_constant{"initializer element is not a compile-time constant"};
 constexpr Error<uint64_t> data_too_large{"initialized data is limited to {} MiB in one variable"};
 constexpr Error<> flexible_automatic{
@@ -522,6 +523,8 @@ void initialize_variable(Context& context, Variable& variable, const Initializer
     } else if (!is_error(culprit)) {
       context.report(culprit->location, not_constant);
     }
+  } else if (variable.is_constexpr && !image.view(size).relocations.empty()) {
+    context.report(variable.location, constexpr_address);
   } else if (variable.storage == Storage::static_) {
     const StaticData data = image.view(std::max(size, variable.type->size()));
     variable.data = context.arena.make<StaticData>(data.size, context.arena.copy_text(data.bytes),

@@ -109,8 +109,9 @@ void EnumBuilder::add(Location at, Name name, UInt128 bits, const Type* type,
   }
   Binding binding(Binding::Kind::enumerator, &type_, at, position);
   if (!attributes.empty()) {
-    binding.is_deprecated =
-        find(applicable(context_, attributes, subject::enumerator), AttributeKind::deprecated);
+    attributes = applicable(context_, attributes, subject::enumerator);
+    binding.is_deprecated = find(attributes, AttributeKind::deprecated);
+    if (find(attributes, AttributeKind::unused)) context_.optional_enumerators.insert(name);
   }
   context_.scopes.bind(name, binding);
 }

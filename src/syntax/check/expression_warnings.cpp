@@ -96,9 +96,9 @@ bool negates_only_left(const Expr* left, const Expr* right) {
 
 // The part of an expression whose value is computed for nothing, if that deserves a warning.
 const Expr* wasted_part(const Expr* expr) {
+  if (expr->type->is_void()) return nullptr;
   expr = as_written(expr);
-  if (expr->type->is_void() || is_error(expr) || expr->type->qualifiers().is_volatile)
-    return nullptr;
+  if (is_error(expr) || expr->type->qualifiers().is_volatile) return nullptr;
   switch (expr->kind) {
     case ExprKind::integer_constant:
     case ExprKind::floating_constant:
@@ -206,6 +206,11 @@ Name addressed_object(const Expr* pointer) {
     declaration = function->function;
   }
   return declaration && !declaration->is_weak ? declaration->name : Name();
+}
+
+void report_deprecated(Context& context, const Context::DeprecatedUse& use) {
+  context.report(use.location, deprecated, use.name,
+                 use.message.empty() ? "" : format(": {}", use.message));
 }
 
 void warn_about_null_test(Context& context, const Expr* left, const Expr* right) {
@@ -378,8 +383,19 @@ void warn_about_result(Context& context, const Expr* value) {
 }
 
 void warn_deprecated(Context& context, Location at, Name name, std::string_view message) {
-  if (context.function && context.function->function().is_deprecated) return;
-  context.report(at, deprecated, name, message.empty() ? "" : format(": {}", message));
+  if (!context.function) {
+    context.deprecated_uses.push_back({at, name, message});
+  } else if (!context.function->function().is_deprecated) {
+    report_deprecated(context, {at, name, message});
+  }
+}
+
+void report_deprecated_uses(Context& context) {
+  if (!context.has_seen_deprecation) {
+    for (const Context::DeprecatedUse& use : context.deprecated_uses)
+      report_deprecated(context, use);
+  }
+  context.deprecated_uses.clear();
 }
 
 }  // namespace osmia::syntax

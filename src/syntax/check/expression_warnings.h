@@ -28,5 +28,7 @@ void warn_about_self_assignment(Context& context, Location at, const Expr* targe
 void warn_about_subscript(Context& context, Location at, const Expr* pointer, const Expr* index);
 void warn_about_result(Context& context, const Expr* value);
 void warn_deprecated(Context& context, Location at, Name name, std::string_view message);
+// Ends a file-scope declaration.
+void report_deprecated_uses(Context& context);
 
 }  // namespace osmia::syntax

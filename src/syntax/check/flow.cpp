@@ -50,6 +50,16 @@ struct Outcomes {
   State if_true, if_false;
 };
 
+bool never_returns(const Expr& expr) {
+  if (const auto* builtin = expr.as<BuiltinCall>())
+    return builtin->builtin == Builtin::trap || builtin->builtin == Builtin::unreachable;
+  const auto* call = expr.as<Call>();
+  if (!call) return false;
+  return (call->function &&
+          (call->function->is_noreturn || is_noreturn_library_function(*call->function))) ||
+         call->callee->type->pointee()->function()->flags().is_noreturn;
+}
+
 class Flow {
  public:
   Flow(Context& context, const Function& function)
@@ -157,7 +167,9 @@ class Flow {
       case ExprKind::cast: return walk_cast(expr.to<Cast>());
       case ExprKind::unary: return walk(*expr.to<Unary>().operand);
       case ExprKind::binary: return walk({expr.to<Binary>().left, expr.to<Binary>().right});
-      case ExprKind::comma: return walk({expr.to<Comma>().left, expr.to<Comma>().right});
+      case ExprKind::comma:
+        walk_discarded(*expr.to<Comma>().left);
+        return walk(*expr.to<Comma>().right);
       case ExprKind::logical: {
         const Outcomes outcomes = test(expr);
         state_ = outcomes.if_true;
@@ -181,8 +193,12 @@ class Flow {
     }
   }
 
+  void walk_discarded(const Expr& expr) {
+    if (!variable_of(&expr)) walk(expr);
+  }
+
   void walk_cast(const Cast& cast) {
-    if (cast.cast == CastKind::discard && variable_of(cast.operand)) return;
+    if (cast.cast == CastKind::discard) return walk_discarded(*cast.operand);
     walk(*cast.operand);
     if (cast.cast == CastKind::load) read(*cast.operand);
   }
@@ -199,22 +215,18 @@ class Flow {
   void walk_call(const Call& call) {
     walk(*call.callee);
     for (const Expr* argument : call.arguments) walk(*argument);
-    if ((call.function &&
-         (call.function->is_noreturn || is_noreturn_library_function(*call.function))) ||
-        call.callee->type->pointee()->function()->flags().is_noreturn) {
-      state_ = {};
-    }
+    if (never_returns(call)) state_ = {};
   }
 
   void walk_builtin(const BuiltinCall& call) {
-    if (call.builtin == Builtin::trap || call.builtin == Builtin::unreachable) state_ = {};
+    if (never_returns(call)) state_ = {};
     if (call.builtin == Builtin::constant_p || call.builtin == Builtin::preserve_field_info) return;
     for (const Expr* argument : call.arguments) walk(*argument);
   }
 
   void walk(const Stmt& statement) {
     switch (statement.kind) {
-      case StmtKind::expression: return walk(*statement.to<ExpressionStmt>().value);
+      case StmtKind::expression: return walk_discarded(*statement.to<ExpressionStmt>().value);
       case StmtKind::declaration: return declare(*statement.to<DeclarationStmt>().variable);
       case StmtKind::block: return walk_block(statement.to<Block>(), nullptr);
       case StmtKind::if_: return walk_if(statement.to<If>());
@@ -234,7 +246,8 @@ class Flow {
   void declare(const Variable& variable) {
     if (is_initialized_with_itself(variable)) return;
     const Variables outer = in_scope_;
-    if (variable.type->is_scalar() && variable.fixed_register < 0 && ~in_scope_) {
+    if (variable.type->is_scalar() && !variable.type->qualifiers().is_atomic &&
+        variable.fixed_register < 0 && ~in_scope_) {
       const Variables bit = Variables{1} << std::countr_one(in_scope_);
       bits_[variable.index] = bit;
       in_scope_ |= bit;
@@ -311,7 +324,7 @@ class Flow {
     if (evaluate(*statement.value, context_.target, Folding::optional)) state_ = {};
     const State entry = branch().if_true;
     for (const Switch::Case& each : statement.cases) labels_[each.label->index] = entry;
-    const auto missing = missing_enumerators(statement);
+    const auto missing = missing_enumerators(context_, statement);
     if (!missing || !missing->empty()) {
       // Without a `default`, the value may be known to match a case.
       State other = entry;
@@ -326,7 +339,10 @@ class Flow {
 
   void walk_asm(const Asm& statement) {
     for (const AsmOperand& output : statement.outputs) state_.set(bit_of(*output.value));
-    for (const AsmOperand& input : statement.inputs) walk(*input.value);
+    for (const AsmOperand& input : statement.inputs) {
+      walk(*input.value);
+      state_.set(bit_of(*input.value));  // an operand in memory may be written
+    }
     if (statement.labels.empty()) return;
     state_.doomed = 0;
     for (const Label* label : statement.labels) labels_[label->index].merge(state_);
@@ -344,6 +360,33 @@ class Flow {
 };
 
 }  // namespace
+
+bool never_completes(const Stmt& statement) {
+  switch (statement.kind) {
+    case StmtKind::jump:
+    case StmtKind::return_: return true;
+    case StmtKind::expression: return never_returns(*statement.to<ExpressionStmt>().value);
+    case StmtKind::block: {
+      const auto inner = statement.to<Block>().statements;
+      return !inner.empty() && never_completes(*inner.back());
+    }
+    case StmtKind::if_: {
+      const auto& choice = statement.to<If>();
+      return choice.otherwise && never_completes(*choice.otherwise) &&
+             std::all_of(choice.arms.begin(), choice.arms.end(),
+                         [](const If::Arm& arm) { return never_completes(*arm.body); });
+    }
+    case StmtKind::loop: {
+      const auto& loop = statement.to<Loop>();
+      if (loop.break_label->is_used) return false;
+      if (!loop.tests_first && !loop.continue_label->is_used && never_completes(*loop.body))
+        return true;
+      const auto* constant = loop.condition ? loop.condition->as<IntegerConstant>() : nullptr;
+      return !loop.condition || (constant && constant->value != 0);
+    }
+    default: return false;
+  }
+}
 
 void warn_about_flow(Context& context, const Function& function) { Flow(context, function).run(); }
 

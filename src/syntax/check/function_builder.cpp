@@ -15,6 +15,7 @@ constexpr Warning<Name> missing_result{"return-mismatch",
 constexpr Warning<Name> noreturn_returns{"invalid-noreturn",
                                          "function '{}' declared 'noreturn' should not return"};
 constexpr Error<> naked_with_code{"non-asm statement in naked function is not supported"};
+constexpr Error<Name> naked_with_parameter{"a naked function cannot refer to its parameter '{}'"};
 constexpr Warning<Name> unused_variable{"unused-variable", "unused variable '{}'"};
 constexpr Warning<Name> unread_variable{"unused-but-set-variable",
                                         "variable '{}' set but not used"};
@@ -184,6 +185,10 @@ void FunctionBuilder::finish(const Block* body) {
   jumps_.resolve();
   function_.body = body;
   if (function_.is_naked) {
+    for (const Variable* parameter : function_.parameters) {
+      if (parameter->is_evaluated)
+        context_.report(parameter->location, naked_with_parameter, parameter->name);
+    }
     for (const Stmt* statement : body->statements) {
       const auto* declaration = statement->as<DeclarationStmt>();
       const bool is_register =

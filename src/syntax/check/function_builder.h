@@ -29,6 +29,7 @@ class FunctionBuilder {
   const Expr* end_statement_expression(const Mark& mark, Location begin, Location end);
 
   void add(const Stmt* statement) { statements_.push_back(statement); }
+  const Stmt* last_statement() const { return statements_.empty() ? nullptr : statements_.back(); }
   void add_expression(const Expr* expr);
   void add_return(Location at, const Expr* value);
   // Gives an automatic variable its number and its block.

@@ -362,6 +362,8 @@ void InitializerBuilder::store(const Object& object, const Expr* value) {
       !is_representable(constant->value, value->type, type)) {
     context_.report(value->location, inexact, to_decimal(constant->value, value->type), type);
   }
+  if (is_exact_ && type->is_integer() && value->type->is_floating())
+    context_.report(value->location, inexact, "of floating type", type);
   warn_about_bit_field_store(context_, object.bit_field, value);
   value = convert_implicitly(context_, value, type, Purpose::initializing);
   if (!type->is_error()) append({object.offset, object.bit_field, type, value});

@@ -70,6 +70,10 @@ std::optional<std::size_t> AsmBuilder::read_reference(std::string_view& text) co
 bool AsmBuilder::read_tie(std::string_view& letters, AsmOperand& operand) {
   const auto position = read_reference(letters);
   if (!position || *position >= outputs_.size() || outputs_[*position].is_read_write) return false;
+  const auto is_tied = [&](const AsmOperand& input) {
+    return std::cmp_equal(input.tied_output, *position);
+  };
+  if (std::any_of(inputs_.begin(), inputs_.end(), is_tied)) return false;
   const AsmOperand& output = outputs_[*position];
   operand.tied_output = static_cast<int16_t>(*position);
   operand.allows_register |= output.allows_register;

@@ -11,8 +11,9 @@ namespace {
 constexpr Error<Name> label_redefined{"redefinition of label '{}'"};
 constexpr Error<Name> label_undeclared{"use of undeclared label '{}'"};
 constexpr Error<> jump_into_scope{"cannot jump into this protected scope"};
-constexpr Error<> asm_goto_past_cleanup{
-    "asm goto cannot leave the scope of a variable that has a cleanup"};
+constexpr Error<std::string_view> past_cleanup{
+    "{} goto cannot leave the scope of a variable that has a cleanup"};
+constexpr Error<> nowhere_to_go{"computed goto in a function that takes the address of no label"};
 constexpr Note<Name> bypasses_cleanup{"jump bypasses the declaration of '{}', which has a cleanup"};
 constexpr Note<> enters_expression{"jump enters a statement expression"};
 constexpr Note<> previous_definition{"previous definition is here"};
@@ -28,6 +29,8 @@ constexpr Warning<Name, std::string> unhandled{"switch",
                                                "enumeration value '{}'{} not handled in switch"};
 
 unsigned depth_of(const Jumps::Fence* fence) { return fence ? fence->depth : 0; }
+
+uint64_t address_of(const Label& label) { return label.index + uint64_t{1}; }
 
 }  // namespace
 
@@ -70,7 +73,7 @@ const Stmt* Jumps::define_label(Location at, Name name, bool may_be_unused) {
   Label* label = named.target.label;
   if (named.is_defined)
     context_.report(at, label_redefined, name).note(label->location, previous_definition);
-  named = {{label, fence_}, true, may_be_unused};
+  named = {{label, fence_}, true, may_be_unused, named.is_addressed};
   label->location = at;
   auto* statement = context_.make_node<LabelStmt>(at);
   statement->label = label;
@@ -94,6 +97,29 @@ const Stmt* Jumps::make_goto(Location at, Location name_at, Name name) {
 
 const Label* Jumps::use_from_asm(Location at, Name name) {
   return use(nullptr, at, name).target.label;
+}
+
+const Expr* Jumps::make_label_address(Location at, Name name) {
+  NamedLabel& named = find_named(at, name);
+  if (!std::exchange(named.is_addressed, true)) addressed_.push_back(&named);
+  Label& label = *named.target.label;
+  label.is_used = label.is_target_of_backward_jump = true;
+  return convert(context_, context_.make_integer(at, context_.size_type, address_of(label)),
+                 context_.void_pointer_type);
+}
+
+const Stmt* Jumps::make_computed_goto(Location at, const Expr* address) {
+  const Type* pointer =
+      context_.types.pointer_to(context_.types.qualified(context_.void_type, {.is_const = true}));
+  auto* choice = context_.make_node<Switch>(at);
+  choice->value =
+      convert(context_, convert_implicitly(context_, address, pointer, Purpose::passing),
+              context_.size_type);
+  choice->body = context_.make_node<Block>(at);
+  choice->break_label = make_target(at).label;
+  function_.has_gotos = true;
+  computed_gotos_.emplace_back(choice, fence_);
+  return choice;
 }
 
 const Stmt* Jumps::make_jump(Location at, const Target& target) {
@@ -141,7 +167,33 @@ Cleanups Jumps::cleanups_between(const Fence* inner, const Fence* outer) {
   return context_.arena.copy(variables);
 }
 
+void Jumps::resolve_computed_gotos() {
+  if (addressed_.empty())
+    return void(context_.report(computed_gotos_.front().first->location, nowhere_to_go));
+  std::vector<Switch::Case> all;
+  for (const NamedLabel* named : addressed_) {
+    const Label* label = named->target.label;
+    all.push_back({address_of(*label), address_of(*label), label});
+  }
+  std::sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return a.low < b.low; });
+  const std::span<const Switch::Case> cases = context_.arena.copy(all);
+  for (const auto& [choice, fence] : computed_gotos_) {
+    // No other address is valid, so the last needs no test.
+    choice->cases = cases.first(cases.size() - 1);
+    choice->default_label = cases.back().label;
+    for (const NamedLabel* named : addressed_) {
+      if (!named->is_defined ||
+          cleanups_between(fence, check_entry(choice->location, fence, named->target.fence))
+              .empty())
+        continue;
+      context_.report(choice->location, past_cleanup, "computed");
+      break;
+    }
+  }
+}
+
 void Jumps::resolve() {
+  if (!computed_gotos_.empty()) resolve_computed_gotos();
   for (const Goto& each : gotos_) {
     if (!each.label->is_defined) continue;
     const Cleanups cleanups = cleanups_between(
@@ -149,7 +201,7 @@ void Jumps::resolve() {
     if (each.jump) {
       each.jump->cleanups = cleanups;
     } else if (!cleanups.empty()) {
-      context_.report(each.location, asm_goto_past_cleanup);
+      context_.report(each.location, past_cleanup, "asm");
     }
   }
   for (const NamedLabel* named : named_) {
@@ -220,19 +272,21 @@ const Stmt* SwitchBuilder::finish(const Stmt* body) {
 }
 
 void SwitchBuilder::warn_about_missing_enumerators() {
-  const auto missing = missing_enumerators(*switch_);
+  const auto missing = missing_enumerators(context_, *switch_);
   if (!missing || missing->empty() || evaluate(*switch_->value, context_.target, Folding::optional))
     return;
   context_.report(switch_->value->location, unhandled, missing->front(),
                   missing->size() > 1 ? format(" and {} more", missing->size() - 1) : "");
 }
 
-std::optional<std::vector<Name>> missing_enumerators(const Switch& statement) {
+std::optional<std::vector<Name>> missing_enumerators(const Context& context,
+                                                     const Switch& statement) {
   const types::EnumType* enumeration = as_written(statement.value)->type->enumeration();
   if (!enumeration) return {};
   const Type* type = statement.value->type;
   std::vector<Name> missing;
   for (const types::Enumerator& enumerator : enumeration->enumerators()) {
+    if (context.optional_enumerators.contains(enumerator.name)) continue;
     const UInt128 value = wrap(enumerator.value, type);
     const auto found = std::partition_point(
         statement.cases.begin(), statement.cases.end(),

@@ -40,6 +40,9 @@ class Jumps {
   const Stmt* make_goto(Location at, Location name_at, Name name);
   const Stmt* make_jump(Location at, const Target& target);
   const Label* use_from_asm(Location at, Name name);
+  // `&&name` is a small number and `goto *address` a switch, which every kernel can load.
+  const Expr* make_label_address(Location at, Name name);
+  const Stmt* make_computed_goto(Location at, const Expr* address);
   // Places the label of a `case` or `default`.
   const LabelStmt* make_case(Location at, const Target& switch_end);
   Cleanups all_cleanups() { return cleanups_between(fence_, nullptr); }
@@ -57,6 +60,7 @@ class Jumps {
     Target target;
     bool is_defined = false;
     bool may_be_unused = false;
+    bool is_addressed = false;
   };
   struct Goto {
     Jump* jump;  // null for asm goto
@@ -66,6 +70,7 @@ class Jumps {
   };
 
   void enter(const Variable* variable, Location at);
+  void resolve_computed_gotos();
   NamedLabel* make_named(Location at, Name name);
   NamedLabel& find_named(Location at, Name name);
   NamedLabel& use(Jump* jump, Location at, Name name);
@@ -79,6 +84,8 @@ class Jumps {
   std::vector<std::pair<Name, NamedLabel*>> shadowed_;  // by __label__
   std::vector<const NamedLabel*> named_;
   std::vector<Goto> gotos_;
+  std::vector<const NamedLabel*> addressed_;
+  std::vector<std::pair<Switch*, const Fence*>> computed_gotos_;
 };
 
 // Collects the cases of a switch statement (C17 6.8.4.2).
@@ -104,6 +111,7 @@ class SwitchBuilder {
 };
 
 // The enumerators of the switch's enum that have no case. Nothing if it is not over an enum.
-std::optional<std::vector<Name>> missing_enumerators(const Switch& statement);
+std::optional<std::vector<Name>> missing_enumerators(const Context& context,
+                                                     const Switch& statement);
 
 }  // namespace osmia::syntax

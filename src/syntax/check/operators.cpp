@@ -19,7 +19,7 @@ constexpr Error<TypeName> invalid_operand{"invalid argument type {} to unary exp
 constexpr Error<TypeName, TypeName> incompatible_difference{
     "{} and {} are not pointers to compatible types"};
 constexpr Error<TypeName, TypeName> incompatible_arms{"incompatible operand types ({} and {})"};
-constexpr Error<TypeName, TypeName> arms_in_two_spaces{
+constexpr Error<TypeName, TypeName> in_two_spaces{
     "the operands ({} and {}) point into different address spaces"};
 constexpr Error<> not_assignable{"expression is not assignable"};
 constexpr Error<TypeName> array_not_assignable{"array type {} is not assignable"};
@@ -106,6 +106,8 @@ const Expr* pointer_comparison(Context& context, Location at, BinaryOp op, const
   const Type* a = left->type;
   const Type* b = right->type;
   const bool is_equality = op == BinaryOp::equal || op == BinaryOp::not_equal;
+  if (!is_equality && (a->is_nullptr() || b->is_nullptr()))
+    return context.fail(at, invalid_operands, a, b);
   if (a->is_pointer() && b->is_pointer()) {
     const bool has_void = a->pointee()->is_void() || b->pointee()->is_void();
     if (!(is_equality && has_void) && !are_compatible_unqualified(a->pointee(), b->pointee())) {
@@ -118,7 +120,9 @@ const Expr* pointer_comparison(Context& context, Location at, BinaryOp op, const
     }
   } else {
     const Expr*& integer = a->is_pointer() ? right : left;
-    if (!integer->type->is_integer()) return context.fail(at, invalid_operands, a, b);
+    const bool meets_nullptr = a->is_nullptr() || b->is_nullptr();
+    if (!integer->type->is_integer() || (meets_nullptr && !is_null_pointer_constant(integer)))
+      return context.fail(at, invalid_operands, a, b);
     if (!is_null_pointer_constant(integer))
       context.report(at, is_equality ? pointer_and_integer : ordered_pointer_and_integer, a, b);
     integer = convert(context, integer, a->is_pointer() ? a : b);
@@ -135,7 +139,10 @@ const Expr* pointer_operation(Context& context, Location at, BinaryOp op, const 
     if (!are_compatible_unqualified(a->pointee(), b->pointee())) {
       return context.fail(at, incompatible_difference, a, b);
     }
-    if (!require_stride(context, at, a)) return context.error_at(at);
+    if (a->pointee()->qualifiers().address_space != b->pointee()->qualifiers().address_space)
+      return context.fail(at, in_two_spaces, a, b);
+    if (!require_stride(context, at, a) || !require_stride(context, at, b))
+      return context.error_at(at);
     return build_binary(context, at, BinaryOp::pointer_difference, context.long_type, left, right);
   }
   if (op == BinaryOp::add && b->is_pointer()) std::swap(left, right);
@@ -217,6 +224,10 @@ const Expr* build_unary(Context& context, Location at, UnaryOp op, const Type* t
 }
 
 const Type* common_pointer_type(Context& context, Location at, const Expr* a, const Expr* b) {
+  if (a->type->is_nullptr() || b->type->is_nullptr()) {
+    const Type* other = a->type->is_nullptr() ? b->type : a->type;
+    return other->is_pointer() ? other : nullptr;
+  }
   if (is_null_pointer_constant(b) && a->type->is_pointer()) return a->type;
   if (is_null_pointer_constant(a) && b->type->is_pointer()) return b->type;
   if (a->type->is_integer() || b->type->is_integer()) {
@@ -228,7 +239,7 @@ const Type* common_pointer_type(Context& context, Location at, const Expr* a, co
   const Type* x = a->type->pointee();
   const Type* y = b->type->pointee();
   if (x->qualifiers().address_space != y->qualifiers().address_space) {
-    context.report(at, arms_in_two_spaces, a->type, b->type);
+    context.report(at, in_two_spaces, a->type, b->type);
     return context.error_type;
   }
   const Type* pointee = context.void_type;

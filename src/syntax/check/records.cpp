@@ -19,6 +19,7 @@ constexpr Error<> member_address_space{"field may not be qualified with an addre
 constexpr Error<Name> flexible_not_last{
     "flexible array member '{}' is not at the end of the struct"};
 constexpr Error<TypeName> bit_field_type{"bit-field has non-integral type {}"};
+constexpr Error<> aligned_bit_field{"'_Alignas' cannot be applied to a bit-field"};
 constexpr Error<> negative_width{"bit-field has negative width"};
 constexpr Error<unsigned> too_wide{"width of bit-field exceeds the width of its type ({} bits)"};
 constexpr Error<Name> named_zero_width{"named bit-field '{}' has zero width"};
@@ -80,6 +81,9 @@ const Type* RecordBuilder::checked_type(Location at, Name name, const Type* type
 void RecordBuilder::apply(Field& field, Attributes attributes) {
   attributes = applicable(context_, attributes, subject::member);
   field.explicit_alignment = requested_alignment(attributes);
+  check_alignas(context_, attributes, field.type);
+  if (field.is_bit_field && find(attributes, AttributeKind::alignas_))
+    context_.report(field.location, aligned_bit_field);
   field.is_packed = find(attributes, AttributeKind::packed);
   field.is_deprecated = find(attributes, AttributeKind::deprecated);
   for (const Attribute& attribute : attributes) {

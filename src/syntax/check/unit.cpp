@@ -12,6 +12,9 @@ constexpr Error<std::string_view> undefined_alias{
     "alias must point to a defined variable or function, unlike '{}'"};
 constexpr Error<> alias_cycle{"alias definition is part of a cycle"};
 constexpr Error<Name> alias_with_definition{"definition '{}' cannot also be an alias"};
+constexpr Error<Name, Name> section_conflict{
+    "'{}' causes a section type conflict with '{}': only one of them is const"};
+constexpr Note<Name> declared_here{"'{}' is declared here"};
 constexpr Warning<> one_element{"tentative-definition-array",
                                 "tentative array definition assumed to have one element"};
 constexpr Warning<Name> unused_function{"unused-function", "unused function '{}'"};
@@ -59,6 +62,19 @@ void finish_tentative_definition(Context& context, Variable& variable) {
   }
   require_complete(context, variable.location, variable.type, "variable has");
   variable.data = context.arena.make<StaticData>(variable.type->size());
+}
+
+// A section is writable or it is not.
+void check_sections(Context& context) {
+  std::unordered_map<std::string_view, const Variable*> firsts;
+  for (const Variable* variable : context.variables) {
+    if (!variable->data || variable->rare->section.empty()) continue;
+    const Variable* first = firsts.emplace(variable->rare->section, variable).first->second;
+    if (first->type->qualifiers().is_const != variable->type->qualifiers().is_const) {
+      context.report(variable->location, section_conflict, variable->name, first->name)
+          .note(first->location, declared_here, first->name);
+    }
+  }
 }
 
 bool is_needlessly_declared(const Declaration& declaration) {
@@ -121,6 +137,7 @@ TranslationUnit finish_unit(Context& context) {
     finish_symbol(context, *variable);
   }
   for (Function* function : context.functions) finish_symbol(context, *function);
+  check_sections(context);
   if (!context.diagnostics.has_errors()) warn_about_unused(context);
   return {context.arena.copy(context.functions), context.arena.copy(context.variables),
           context.arena.copy(context.definitions), context.arena.copy(context.assembly)};

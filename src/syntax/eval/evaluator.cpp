@@ -70,6 +70,15 @@ class Evaluator {
     return nullptr;
   }
 
+  std::optional<std::string> text(const Expr& pointer) {
+    ObjectImage scratch(target_.big_endian);
+    const auto bytes = bytes_at(pointer, scratch);
+    if (!bytes) return {};
+    const std::string_view known = bytes->known.substr(0, bytes->known.find('\0'));
+    if (known.size() >= bytes->size) return {};
+    return std::string(known);
+  }
+
  private:
   std::optional<bool> truth(const Expr& expr) { return truth(value(expr), expr.type); }
 
@@ -323,11 +332,8 @@ class Evaluator {
   }
 
   Result string_length(const Expr& pointer) {
-    ObjectImage scratch(target_.big_endian);
-    const auto bytes = bytes_at(pointer, scratch);
-    if (!bytes) return {};
-    const uint64_t length = std::min(bytes->known.find('\0'), bytes->known.size());
-    return length < bytes->size ? Constant{length} : Result();
+    const auto known = text(pointer);
+    return known ? Constant{known->size()} : Result();
   }
 
   Result compare_bytes(const BuiltinCall& call) {
@@ -363,6 +369,10 @@ std::optional<UInt128> evaluate_integer(const Expr& expr, const target::Target& 
   const Result result = evaluate(expr, target, folding);
   if (!result || result->is_address() || expr.type->is_floating()) return {};
   return result->integer;
+}
+
+std::optional<std::string> evaluate_text(const Expr& pointer, const target::Target& target) {
+  return Evaluator(target, Folding::optional).text(pointer);
 }
 
 const Expr* evaluate_initializer(const Initializer& initializer, const target::Target& target,

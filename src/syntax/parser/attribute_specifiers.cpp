@@ -69,7 +69,9 @@ void Parser::parse_attribute(bool is_bracketed, ScratchList<Attribute>& list) {
     if (form == skipped || !is_valid) skip_to_closing_parenthesis();
     expect(TokenKind::r_paren);
   }
-  if (is_valid) list.add(attribute);
+  if (!is_valid) return;
+  list.add(attribute);
+  context_.has_seen_deprecation |= info->kind == AttributeKind::deprecated;
 }
 
 bool Parser::parse_attribute_arguments(Attribute& attribute) {

@@ -12,6 +12,7 @@ namespace {
 
 constexpr Error<> stray_brace{"extraneous closing brace"};
 constexpr Error<> nested_function{"nested functions are not supported"};
+constexpr Error<> inline_typedef{"a typedef cannot be 'inline'"};
 constexpr Error<> only_variables_initialize{
     "illegal initializer (only variables can be initialized)"};
 constexpr Error<Name> cannot_deduce{
@@ -102,6 +103,7 @@ void Parser::finish_declarator(const Specifiers& specifiers, Declarator& declara
     fail(declarator.location, cannot_deduce, declarator.name);
   }
   if (is_typedef) {
+    if (specifiers.is_inline) context_.report(specifiers.location, inline_typedef);
     declarator.attributes = with_pushed_attributes(declarator.attributes, subject::typedef_);
     declare_typedef(context_, declarator);
   } else if (is_function) {

@@ -5,6 +5,7 @@
 #include "syntax/check/calls.h"
 #include "syntax/check/conversions.h"
 #include "syntax/check/expression_warnings.h"
+#include "syntax/check/function_builder.h"
 #include "syntax/check/literals.h"
 #include "syntax/check/operators.h"
 #include "syntax/parser/parser.h"
@@ -15,9 +16,10 @@ using lex::TokenKind;
 
 namespace {
 
-constexpr Error<> label_address{"the address of a label (computed goto) is not supported"};
+constexpr Error<> label_address{"use of the address of a label outside a function"};
 constexpr Error<> complex_numbers{"complex numbers are not supported"};
-constexpr Error<> raw_string{"raw string literals are not supported"};
+constexpr Error<> raw_string{
+    "raw string literal is malformed, or needs a GNU dialect from gnu99 on"};
 constexpr Error<> wide_text{"a wide string literal is not allowed here"};
 constexpr Error<Name> builtin_not_called{"builtin function '{}' must be directly called"};
 
@@ -137,7 +139,12 @@ const Expr* Parser::parse_unary() {
       advance();
       return make_prefix(context_, op, parse_cast());
     }
-    case TokenKind::amp_amp: fail(op.location, label_address);
+    case TokenKind::amp_amp: {
+      if (!context_.function) fail(op.location, label_address);
+      advance();
+      const Token name = expect_name();
+      return context_.function->jumps().make_label_address(name.location, name.name);
+    }
     default: break;
   }
   switch (keyword_of(op)) {

@@ -82,6 +82,7 @@ enum class Keyword : uint16_t {
   function_name,
   complex_part,
   choose_expr,
+  bit_cast,
   offsetof_,
   types_compatible_p,
   va_arg_,

@@ -4,6 +4,7 @@
 
 #include "support/fatal.h"
 #include "support/sources.h"
+#include "syntax/check/expression_warnings.h"
 
 namespace osmia::syntax {
 namespace {
@@ -19,7 +20,9 @@ void Parser::parse_translation_unit() {
   advance();
   while (!at(TokenKind::end_of_file)) {
     context_.defined_records.clear();
+    context_.has_seen_deprecation = false;
     with_recovery([this] { parse_external_declaration(); });
+    if (!context_.deprecated_uses.empty()) report_deprecated_uses(context_);
   }
   if (!pushed_attributes_.empty()) context_.report(pushed_attributes_.back().location, unpopped);
 }
@@ -37,7 +40,9 @@ Location Parser::close_brace() {
 }
 
 Location Parser::end_of_previous() const {
-  if (!previous_.location || Sources::is_from_macro(previous_.location)) return token_.location;
+  if (!previous_.location || Sources::is_from_macro(previous_.location) ||
+      previous_.has(Token::is_respelled))
+    return token_.location;
   return {previous_.location.raw + static_cast<uint32_t>(previous_.spelling().size())};
 }
 

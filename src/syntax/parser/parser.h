@@ -210,6 +210,7 @@ class Parser {
   Subjects parse_subject_rule();
   void parse_unroll_pragma(Location location);
   void parse_loop_pragma(Location location);
+  void begin_unroll_request(Location location);
   void set_unroll_count(const Expr* count);
   void parse_visibility_pragma();
   void parse_weak_pragma();
@@ -272,6 +273,7 @@ class Parser {
   const Expr* parse_keyword_expression();
   const Expr* parse_generic_selection();
   const Expr* parse_choose_expr();
+  const Expr* parse_bit_cast();
   const Expr* parse_offsetof();
   const Expr* parse_types_compatible();
   const Expr* parse_va_arg();

@@ -25,6 +25,8 @@ constexpr Error<std::string_view> inapplicable_rule{
     "attribute '{}' cannot be applied to these subjects"};
 constexpr Error<Name> unknown_loop_option{"invalid loop option '{}'"};
 constexpr Error<> bad_unroll_count{"the unroll count must be a constant from 0 to 2147483647"};
+constexpr Error<> second_unroll_request{
+    "an earlier pragma has already said how to unroll this loop"};
 constexpr Error<> no_loop{"expected a for, while, or do-while loop to follow this pragma"};
 constexpr Error<> no_kernel_btf{"this file takes kernel types from BTF, so it needs --vmlinux-btf"};
 constexpr Error<> weak_alias{
@@ -42,6 +44,7 @@ constexpr SubjectRule subject_rules[] = {
     {"variable(is_global)", subject::static_variable},
     {"variable(is_local)", subject::automatic_variable},
     {"variable(unless(is_parameter))", subject::static_variable | subject::automatic_variable},
+    {"variable(is_parameter)", subject::parameter},
     {"field", subject::member},
     {"enum", subject::enumeration},
     {"type_alias", subject::typedef_},
@@ -69,7 +72,8 @@ void Parser::parse_pragmas() {
         case lex::Pragma::attribute: parse_attribute_pragma(); break;
         case lex::Pragma::unroll: parse_unroll_pragma(begin.location); break;
         case lex::Pragma::nounroll:
-          pending_unroll_ = {Unroll::Kind::disable, 0, begin.location};
+          begin_unroll_request(begin.location);
+          pending_unroll_.kind = Unroll::Kind::disable;
           break;
         case lex::Pragma::loop: parse_loop_pragma(begin.location); break;
         case lex::Pragma::visibility: parse_visibility_pragma(); break;
@@ -204,6 +208,11 @@ Attributes Parser::with_pushed_attributes(Attributes attributes, Subjects subjec
   return attributes;
 }
 
+void Parser::begin_unroll_request(Location location) {
+  if (pending_unroll_.kind != Unroll::Kind::unspecified) fail(location, second_unroll_request);
+  pending_unroll_.location = location;
+}
+
 void Parser::set_unroll_count(const Expr* count) {
   const auto value = context_.require_integer(value_of(context_, count));
   if (!value) return;
@@ -213,7 +222,8 @@ void Parser::set_unroll_count(const Expr* count) {
 }
 
 void Parser::parse_unroll_pragma(Location location) {
-  pending_unroll_ = {Unroll::Kind::enable, 0, location};
+  begin_unroll_request(location);
+  pending_unroll_.kind = Unroll::Kind::enable;
   if (!at(TokenKind::pragma_end)) set_unroll_count(parse_conditional());
 }
 
@@ -223,6 +233,7 @@ void Parser::parse_loop_pragma(Location location) {
     const Token option = expect_name();
     const std::string_view name = option.name.text();
     expect(TokenKind::l_paren);
+    if (name == "unroll" || name == "unroll_count") begin_unroll_request(location);
     if (name == "unroll_count") {
       set_unroll_count(parse_conditional());
     } else if (name == "unroll") {

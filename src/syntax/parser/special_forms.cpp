@@ -24,6 +24,7 @@ const Expr* Parser::parse_keyword_expression() {
   switch (keyword_of(token_)) {
     case Keyword::generic: return parse_generic_selection();
     case Keyword::choose_expr: return parse_choose_expr();
+    case Keyword::bit_cast: return parse_bit_cast();
     case Keyword::offsetof_: return parse_offsetof();
     case Keyword::types_compatible_p: return parse_types_compatible();
     case Keyword::va_arg_: return parse_va_arg();
@@ -31,7 +32,7 @@ const Expr* Parser::parse_keyword_expression() {
     case Keyword::false_: return context_.make_integer(advance(), context_.bool_type, 0);
     case Keyword::nullptr_:
       return convert(context_, context_.make_integer(advance(), context_.int_type, 0),
-                     context_.void_pointer_type);
+                     context_.types.nullptr_type());
     case Keyword::function_name:
       return make_text(context_, advance(),
                        context_.function ? context_.function->function().name.text() : "",
@@ -98,6 +99,16 @@ const Expr* Parser::parse_choose_expr() {
   const Expr* second = parse_unevaluated_if(is_first);
   expect(TokenKind::r_paren);
   return test ? as_parenthesized(is_first ? first : second) : context_.error_at(location);
+}
+
+const Expr* Parser::parse_bit_cast() {
+  const Location location = advance();
+  expect(TokenKind::l_paren);
+  const Type* type = parse_type_name();
+  expect(TokenKind::comma);
+  const Expr* operand = parse_assignment();
+  expect(TokenKind::r_paren);
+  return make_bit_cast(context_, location, type, operand);
 }
 
 const Expr* Parser::parse_offsetof() {

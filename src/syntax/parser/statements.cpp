@@ -3,6 +3,7 @@
 #include "support/sources.h"
 #include "syntax/check/conversions.h"
 #include "syntax/check/expression_warnings.h"
+#include "syntax/check/flow.h"
 #include "syntax/check/function_builder.h"
 #include "syntax/parser/parser.h"
 
@@ -14,7 +15,7 @@ constexpr Error<> stray_break{"'break' statement not in loop or switch statement
 constexpr Error<> stray_continue{"'continue' statement not in loop statement"};
 constexpr Error<> stray_fallthrough{
     "'fallthrough' must be an empty statement of its own, inside a switch"};
-constexpr Error<> computed_goto{"computed goto is not supported"};
+constexpr Error<> idle_fallthrough{"'fallthrough' does not directly precede a switch label"};
 constexpr Error<> expression_outside_function{"statement expression not allowed at file scope"};
 constexpr Warning<std::string_view> no_call{
     "ignored-attributes",
@@ -48,9 +49,10 @@ void Parser::parse_block_items() {
     if (follows_jump && at_label()) follows_jump = false;
     const ScopedValue may_be_dead(context_.conditional_depth,
                                   context_.conditional_depth + follows_jump);
-    follows_jump |=
-        at(Keyword::return_) || at(Keyword::goto_) || at(Keyword::break_) || at(Keyword::continue_);
+    const Stmt* before = context_.function->last_statement();
     with_recovery([this] { parse_block_item(true); });
+    const Stmt* last = context_.function->last_statement();
+    follows_jump |= last != before && !at(TokenKind::r_brace) && never_completes(*last);
   }
 }
 
@@ -109,8 +111,17 @@ bool Parser::parse_label(Attributes attributes) {
 void Parser::parse_attributed_statement(Attributes attributes) {
   attributes = applicable(context_, attributes, subject::statement);
   if (const Attribute* attribute = find(attributes, AttributeKind::fallthrough)) {
-    if (!at(TokenKind::semicolon) || !context_.function->jumps().open_switch)
+    if (!at(TokenKind::semicolon) || !context_.function->jumps().open_switch) {
       context_.report(attribute->location, stray_fallthrough);
+    } else {
+      parse_statement();
+      // After any other token, a label may still be the next thing that runs.
+      const bool is_before_code = at(Keyword::return_) || at(Keyword::if_) ||
+                                  (at_name() && !at_label() && !at_declaration());
+      if (is_before_code && context_.may_run())
+        context_.report(attribute->location, idle_fallthrough);
+      return;
+    }
   }
   CallRequests requests = context_.call_requests;
   const Attribute* about_calls = nullptr;
@@ -291,8 +302,9 @@ void Parser::parse_jump() {
   const Location location = advance();
   if (keyword == Keyword::return_) {
     function.add_return(location, at(TokenKind::semicolon) ? nullptr : parse_expression());
+  } else if (keyword == Keyword::goto_ && accept(TokenKind::star)) {
+    function.add(jumps.make_computed_goto(location, parse_expression()));
   } else if (keyword == Keyword::goto_) {
-    if (at(TokenKind::star)) fail(location, computed_goto);
     const Token name = expect_name();
     function.add(jumps.make_goto(location, name.location, name.name));
   } else {

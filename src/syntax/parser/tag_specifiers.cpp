@@ -107,6 +107,9 @@ void Parser::add_unnamed_member(RecordBuilder& record, const Specifiers& specifi
   if (is_standard || (inner && context_.language.anonymous_structs)) {
     if (!is_standard) context_.report(specifiers.location, microsoft_member);
     record.add_member(specifiers.location, {}, specifiers.type, specifiers.attributes);
+  } else if (const types::EnumType* enumeration = specifiers.type->enumeration();
+             enumeration && specifiers.defines_tag && !enumeration->name) {
+    // It declares its enumerators.
   } else if (!specifiers.type->is_error()) {
     context_.report(specifiers.location, declares_nothing);
   }

@@ -4,9 +4,8 @@ _Thread_local int per_thread;                  // expected-error {{thread-local 
 _BitInt(7) odd;                                // expected-error {{'_BitInt' is not supported}}
 __attribute__((constructor)) void early(void);  // expected-error {{'constructor' attribute is not supported}}
 
-void check(quad *vector, _Complex float *number, void *target) {
+void check(quad *vector, _Complex float *number) {
   *vector += *vector;  // expected-error {{16-byte vector of int}}
   *number = 1;         // expected-error {{_Complex float}}
   int inner(void) { return 1; }  // expected-error {{nested functions are not supported}}
-  goto *target;        // expected-error {{computed goto is not supported}}
 }
