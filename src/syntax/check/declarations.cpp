@@ -389,6 +389,8 @@ void declare_typedef(Context& context, const Declarator& declarator) {
           .note(earlier->location, previous_definition);
     } else if (attributes.empty() && (type == earlier->type || type == earlier->type->inner())) {
       return;
+    } else if (earlier->type->alignment() != earlier->type->inner()->alignment()) {
+      alignment = std::max(alignment, earlier->type->alignment());
     }
   }
 

@@ -30,3 +30,9 @@ AT(struct natural, b, 8);
 
 struct nested { char a; union { short b; struct { char c; int d[3]; }; }; };
 AT(struct nested, d[2], 16);
+
+// A typedef that is declared again keeps its strictest alignment.
+typedef long counter __attribute__((aligned(64)));
+typedef long counter __attribute__((aligned(16)));
+typedef long counter __attribute__((unused));
+_Static_assert(_Alignof(counter) == 64, "");
