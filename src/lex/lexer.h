@@ -41,6 +41,8 @@ class Lexer {
   void read_line(std::vector<Token>& tokens);
   std::string read_line_text();
   void skip_line();
+  // The same, but only if the line has no # and nothing that reading it would warn about.
+  bool skip_plain_line();
   // A string token that holds `<...>`, if one comes next on this line.
   std::optional<Token> read_header_name();
   // From the start of a line, skips to the `#` of the next directive and returns it, or the end.
@@ -48,6 +50,10 @@ class Lexer {
   // The location of the next token, or nowhere at the end of the file.
   Location peek_location();
 
+  std::string_view rest() const { return {next_, end_}; }
+  std::string_view text_since(Location start) const {
+    return {begin_ + (start.raw - origin_), next_};
+  }
   uint32_t offset() const { return next_ - begin_; }
   Location location() const { return location_of(next_); }
   // Gives the next byte a new location.

@@ -380,6 +380,34 @@ void Lexer::skip_line() {
   next_flags_ = Token::starts_line;
 }
 
+bool Lexer::skip_plain_line() {
+  // A splice here might hide the parenthesis of a macro's parameters.
+  if (*next_ == '\\') return false;
+  for (const char* next = next_;;) {
+    next = find_any_or_wide<'\n', '/', '"', '\'', '\\', '#', '%'>(next);
+    bool is_plain = true;
+    if (*next == '\n') {
+      next_ = next + 1;
+      next_flags_ = Token::starts_line;
+      return true;
+    }
+    if (*next == '/') {
+      Lexer silent = *this;
+      silent.diagnostics_ = nullptr;
+      next = std::max(silent.skip_comment(next), next + 1);
+    } else if (*next == '"' || *next == '\'') {
+      // After a word, a quote may be part of a number or start a raw string.
+      if (is_name_byte(next[-1]) || next[-1] == '\n') return false;
+      next = skip_quoted(next, end_, is_plain);
+    } else {
+      is_plain =
+          *next == '\\' ? next[1] == '\n' : *next == '%' && next[1] != ':' && next[1] != '\\';
+      next += *next == '%' ? 1 : 2;
+    }
+    if (!is_plain) return false;
+  }
+}
+
 std::string Lexer::read_line_text() {
   uint8_t flags = 0;
   const char* start = next_ = skip_space(next_, true, flags);

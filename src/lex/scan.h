@@ -43,4 +43,14 @@ inline const char* find_any(const char* text) {
   }
 }
 
+// The same, and it also stops outside ASCII.
+template <char... stops>
+inline const char* find_any_or_wide(const char* text) {
+  for (;; text += sizeof(ByteBlock)) {
+    const ByteBlock block = load_block(text);
+    const uint32_t found = lane_bits((~is_between(block, 1, 127) | ... | (block == stops)));
+    if (found != 0) return text + __builtin_ctz(found);
+  }
+}
+
 }  // namespace osmia::lex

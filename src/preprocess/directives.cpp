@@ -23,7 +23,8 @@ void Engine::handle_directive(const Token& hash, bool is_within_arguments) {
   const Token directive = lexer().next_in_line();
   const std::string_view word = directive.is(TokenKind::identifier) ? directive.name.text() : "";
   if (word == "define" || word == "undef") {
-    handle_definition(directive);
+    line_.clear();
+    if (word == "undef" || !defer_definition()) handle_definition(directive);
   } else if (handle_conditional(hash, directive)) {
     return;
   } else if (word == "include" || word == "include_next" || word == "import") {
@@ -73,8 +74,29 @@ void Engine::expect_end_of_line(const Token& directive, Line rest) {
   if (!rest.empty()) diagnostics().report(rest[0].location, extra_tokens, directive.name);
 }
 
+// Leaves what it has read of the line in `line_`, unless it returns true.
+bool Engine::defer_definition() {
+  const Token name = lexer().next_in_line();
+  if (name.is(TokenKind::end_of_line)) return false;
+  line_.push_back(name);
+  if (!name.is(TokenKind::identifier) || name.name->macro != 0 || is_word(name, "defined") ||
+      context_.options.keeps_definitions)
+    return false;
+  for (bool is_in_list = lexer().rest().starts_with('('); is_in_list;) {
+    const Token token = lexer().next_in_line();
+    if (token.is(TokenKind::end_of_line)) return false;
+    line_.push_back(token);
+    if (token.is(TokenKind::ellipsis)) return false;
+    is_in_list = !token.is(TokenKind::r_paren);
+  }
+  if (!lexer().skip_plain_line()) return false;
+  macros_.define_later(line_, lexer().text_since(name.location));
+  return true;
+}
+
 void Engine::handle_definition(const Token& directive) {
-  const std::span<Token> line = read_line();
+  lexer().read_line(line_);
+  const std::span<Token> line = line_;
   const Token end{.kind = TokenKind::end_of_line, .location = directive.location};
   if (!check_macro_name(line.empty() ? end : line[0], diagnostics())) return;
   if (context_.options.keeps_definitions) pass_on(lex::Pragma::other, directive, line);

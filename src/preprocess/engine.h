@@ -67,6 +67,7 @@ class Engine final : private Expander::Host {
   std::span<Token> read_line();
   std::vector<Token> expanded(Line line);
   void expect_end_of_line(const Token& directive, Line rest);
+  bool defer_definition();
   void handle_definition(const Token& directive);
   void handle_line(const Token& directive, Line line, bool is_marker);
   void pass_on(lex::Pragma kind, const Token& directive, Line body);

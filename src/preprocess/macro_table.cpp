@@ -152,14 +152,6 @@ bool is_same_definition(const Macro& a, const Macro& b) {
          std::equal(a.body.begin(), a.body.end(), b.body.begin(), b.body.end(), is_same_token);
 }
 
-template <class Action>
-void for_each_predefined_name(std::string_view text, Action action) {
-  while (consume_prefix(text, define_prefix)) {
-    const std::string_view line = consume_until(text, '\n');
-    action(std::string_view(line.begin(), lex::skip_name_bytes(line.begin())));
-  }
-}
-
 }  // namespace
 
 bool check_macro_name(const Token& token, Diagnostics& diagnostics) {
@@ -225,26 +217,40 @@ void MacroTable::undefine(const Token& name) {
 }
 
 void MacroTable::predefine(std::string_view text) {
-  predefined_ = text;
   const std::string_view path = "<built-in>";
-  predefined_start_ = context_.sources.begin_segment(
+  const Location start = context_.sources.begin_segment(
       {.file = context_.sources.add_file(path, text), .name = path, .is_system = true}, {});
-  for_each_predefined_name(text, [&](std::string_view macro) {
-    const Name name = PaddedText(macro.data(), macro.size()).intern(context_.names);
-    name->macro = unread_bit | (macro.data() - text.data());
-  });
+  for (std::string_view rest = text; consume_prefix(rest, define_prefix);) {
+    const std::string_view line = consume_until(rest, '\n');
+    const PaddedText name(line.data(), lex::skip_name_bytes(line.data()) - line.data());
+    defer(name.intern(context_.names), line,
+          {start.raw + static_cast<uint32_t>(line.data() - text.data())});
+  }
+  predefined_count_ = deferred_.size();
 }
 
-Macro* MacroTable::read_predefined(Name name) {
-  const uint32_t offset = name->macro - unread_bit;
-  std::vector<Token> line;
-  lex::Lexer(predefined_.substr(offset), {predefined_start_.raw + offset}, context_.names,
-             context_.language, nullptr)
-      .read_line(line);
-  return add(DefinitionReader(line, context_).read().value());
+void MacroTable::define_later(std::span<Token> head, std::string_view text) {
+  if (head.size() == 1 || DefinitionReader(head, context_).read())
+    defer(head[0].name, text, head[0].location);
+}
+
+void MacroTable::defer(Name name, std::string_view text, Location location) {
+  name->macro = unread_bit | deferred_.size();
+  deferred_.push_back({name, text.data(), static_cast<uint32_t>(text.size()), location});
+}
+
+Macro* MacroTable::read_deferred(Name name) {
+  const Deferred& deferred = deferred_[name->macro - unread_bit];
+  line_.clear();
+  lex::Lexer({deferred.text, deferred.length}, deferred.location, context_.names, context_.language,
+             nullptr)
+      .read_line(line_);
+  return add(DefinitionReader(line_, context_).read().value());
 }
 
 void MacroTable::append_renamings(Location at, std::vector<Token>& tokens) {
+  for (const Deferred& deferred : std::span(deferred_).subspan(predefined_count_))
+    find(deferred.name);
   for (const Macro* macro : macros_) {
     if (!macro || macro->is_function || macro->body.size() != 1 ||
         !macro->body[0].is(TokenKind::identifier) || find(macro->name) != macro) {
@@ -260,8 +266,7 @@ void MacroTable::append_renamings(Location at, std::vector<Token>& tokens) {
 }
 
 std::vector<const Macro*> MacroTable::all() {
-  for_each_predefined_name(predefined_,
-                           [this](std::string_view name) { find(context_.names.intern(name)); });
+  for (const Deferred& deferred : deferred_) find(deferred.name);
   std::vector<const Macro*> defined;
   for (const Macro* macro : macros_) {
     if (macro && macro->builtin == Builtin::none && find(macro->name) == macro) {

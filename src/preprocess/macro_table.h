@@ -54,19 +54,22 @@ struct Macro {
   bool is_expanding = false;
 };
 
-// The macros in force. A name's `macro` binding is an index into this table or, until a predefined
-// macro is first used, the place of its definition in the predefined text.
+// The macros in force. A name's `macro` binding is an index into this table. Most macros are never
+// used, so until then it may only stand for the text of a definition.
 class MacroTable {
  public:
   explicit MacroTable(const Context& context) : context_(context), macros_(1) {}
 
   // Null if the name is not a macro.
   Macro* find(Name name) {
-    return name->macro < unread_bit ? macros_[name->macro] : read_predefined(name);
+    return name->macro < unread_bit ? macros_[name->macro] : read_deferred(name);
   }
   Macro& at(uint32_t binding) { return *macros_[binding]; }
   bool is_defined(Name name);
 
+  // `head` is the name and the parameters of a new macro whose body cannot be wrong, since it has
+  // no # and no variable arguments. `text` is the whole definition.
+  void define_later(std::span<Token> head, std::string_view text);
   // `line` is what follows #define, and is not empty.
   void define(std::span<Token> line);
   void define_builtin(Name name, Builtin builtin);
@@ -82,14 +85,24 @@ class MacroTable {
  private:
   static constexpr uint32_t unread_bit = 1U << 31;
 
-  Macro* read_predefined(Name name);
+  struct Deferred {
+    Name name;
+    const char* text;  // from the name on
+    uint32_t length;
+    Location location;
+  };
+
+  void defer(Name name, std::string_view text, Location location);
+  Macro* read_deferred(Name name);
+
   Macro* add(const Macro& macro);
   void check_redefinition(const Macro& earlier, const Macro& macro);
 
   const Context& context_;
   std::vector<Macro*> macros_;
-  std::string_view predefined_;
-  Location predefined_start_;
+  std::vector<Deferred> deferred_;
+  std::size_t predefined_count_ = 0;
+  std::vector<Token> line_;
 };
 
 // Reports why `token` cannot follow #define, #undef or #ifdef.

@@ -18,7 +18,14 @@ void set_space(Token& token, const Token& model) {
 void Expander::substitute(const Invocation& invocation, std::size_t begin, std::size_t end) {
   const std::span<const Token> body = invocation.macro.body;
   for (std::size_t index = begin; index < end;) {
-    if (!body[index].is(TokenKind::hash_hash)) {
+    const TokenKind kind = body[index].kind;
+    if (kind != TokenKind::parameter && kind != TokenKind::hash && kind != TokenKind::hash_hash) {
+      work_.emplace_back(body[index]).location = {invocation.body_start.raw +
+                                                  static_cast<uint32_t>(index)};
+      ++index;
+      continue;
+    }
+    if (kind != TokenKind::hash_hash) {
       index = substitute_operand(invocation, index);
       continue;
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "syntax/eval/arithmetic.h"
 
@@ -78,6 +79,11 @@ bool ObjectImage::write(const Slot& slot, const Constant& value) {
     return true;
   }
   if (!reach(end_of(slot))) return false;
+  if (!is_big_endian_ && (slot.bit_offset | slot.bit_count) % 8 == 0) {
+    static_assert(std::endian::native == std::endian::little);
+    std::memcpy(&bytes_[offset], &bits, slot.bit_count / 8);
+    return true;
+  }
   for_each_byte(
       slot, is_big_endian_, [&](uint64_t at, unsigned shift, unsigned mask, unsigned from) {
         bytes_[at] = static_cast<char>((bytes_[at] & ~mask) | ((bits >> from << shift) & mask));
