@@ -47,34 +47,49 @@ thread_local FreeList free_lists[max_granules + 1];
 thread_local Slab* slab;
 thread_local uint32_t slab_room;
 
+constexpr int mebibyte = 1 << 20;
+constexpr std::size_t least_mapped_size = 32 * mebibyte;
+constexpr uintptr_t huge_page_size = 2 * mebibyte;
+
+// How far the heap has been moved on to huge pages.
+std::atomic<char*> advised_end;
+
+// Clearing a huge page costs less than the faults of the smallest compilation. Returns where the
+// first one starts.
+char* use_huge_pages(char* begin, char* end) {
+  begin += -reinterpret_cast<uintptr_t>(begin) % huge_page_size;
+  return begin < end && madvise(begin, end - begin, MADV_HUGEPAGE) == 0 ? begin : nullptr;
+}
+
 char* allocate_or_throw(std::size_t size) {
-  void* memory = size <= PTRDIFF_MAX - granule ? std::malloc(size + granule) : nullptr;
+  auto* memory =
+      static_cast<char*>(size <= PTRDIFF_MAX - granule ? std::malloc(size + granule) : nullptr);
   if (!memory) throw std::bad_alloc();
-  return static_cast<char*>(memory) + granule;
+  if (size >= least_mapped_size) use_huge_pages(memory, memory + size);
+  if (char* const end = static_cast<char*>(sbrk(0));
+      end > advised_end.load(std::memory_order_relaxed)) {
+    use_huge_pages(advised_end.exchange(end) - huge_page_size, end);
+  }
+  return memory + granule;
 }
 
 Header& header_of(void* block) { return static_cast<Header*>(block)[-1]; }
 
-// Grows the heap once, for all threads, and moves it on to huge pages: clearing one costs less than
-// the faults of the smallest compilation.
-[[gnu::constructor]] void prepare_heap() {
-  constexpr int mebibyte = 1 << 20;
-  constexpr uintptr_t huge_page_mask = 2 * mebibyte - 1;
+// Grows the heap in large steps, for all threads.
+[[gnu::constructor(101)]] void prepare_heap() {
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_TOP_PAD, 128 * mebibyte);
-  mallopt(M_MMAP_THRESHOLD, 32 * mebibyte);
+  mallopt(M_MMAP_THRESHOLD, least_mapped_size);
   mallopt(M_TRIM_THRESHOLD, 1024 * mebibyte);
   constexpr std::size_t more_than_at_start = 256 << 10;
   void* volatile block = std::malloc(more_than_at_start);
   char* const start = static_cast<char*>(block);
   std::free(block);
-  if (!start) return;
+  advised_end = static_cast<char*>(sbrk(0));
   // No huge page can go where malloc has written already.
-  char* huge = start + more_than_at_start + slab_size;
-  huge += -reinterpret_cast<uintptr_t>(huge) & huge_page_mask;
-  char* const end = static_cast<char*>(sbrk(0));
-  if (huge < end && madvise(huge, end - huge, MADV_HUGEPAGE) == 0)
-    block = std::malloc(huge - start);
+  char* const huge =
+      start ? use_huge_pages(start + more_than_at_start + slab_size, advised_end) : nullptr;
+  if (huge) block = std::malloc(huge - start);
 }
 
 [[gnu::noinline]] void* allocate_large(std::size_t size) {

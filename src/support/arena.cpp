@@ -39,16 +39,31 @@ std::span<char> Arena::map_file(int descriptor, std::size_t size) {
   return files_.emplace_back(static_cast<char*>(start), size);
 }
 
+void Arena::recycle(std::span<char> memory) {
+  if (memory.size() < heap_chunk_size) return;
+  set_aside_.emplace_back(next_, end_);
+  next_ = memory.data();
+  end_ = next_ + memory.size() - readable_slack;
+}
+
 std::size_t Arena::huge_bytes() const {
   std::size_t total = 0;
   for (const std::span<char> chunk : huge_chunks_) {
-    total += &chunk == &huge_chunks_.back() ? next_ - chunk.data() : chunk.size();
+    const char* next = set_aside_.empty() ? next_ : set_aside_.front().data();
+    total += next >= chunk.data() && next < chunk.data() + chunk.size() ? next - chunk.data()
+                                                                        : chunk.size();
   }
   return total;
 }
 
 void* Arena::allocate_in_new_chunk(std::size_t size) {
   if (size > PTRDIFF_MAX / 4) throw std::bad_alloc();
+  if (!set_aside_.empty()) {
+    next_ = set_aside_.back().data();
+    end_ = next_ + set_aside_.back().size();
+    set_aside_.pop_back();
+    return allocate(size, alignof(std::max_align_t));
+  }
   std::size_t chunk_size = std::max(size + readable_slack, heap_chunk_size);
   char* start = nullptr;
   if (total_ + chunk_size <= most_from_heap) {

@@ -52,6 +52,9 @@ class Arena {
 
   std::string_view copy_text(std::string_view text) { return {copy(text).data(), text.size()}; }
 
+  // Hands out an earlier allocation again, which is no longer in use.
+  void recycle(std::span<char> memory);
+
   // Maps a file that cannot change or shrink, for reading. Empty if the system refuses.
   std::span<char> map_file(int descriptor, std::size_t size);
 
@@ -67,6 +70,7 @@ class Arena {
   std::vector<std::unique_ptr<char[]>> heap_chunks_;
   std::vector<std::span<char>> huge_chunks_;
   std::vector<std::span<char>> files_;
+  std::vector<std::span<char>> set_aside_;  // what was free when memory was recycled
 };
 
 }  // namespace osmia

@@ -40,7 +40,7 @@ void NameTable::reserve_for(std::size_t text_size) {
 }
 
 void NameTable::resize(std::size_t capacity) {
-  const std::span<const Slot> old_slots(slots_, slots_ ? mask_ + 1 : 0);
+  const std::span<Slot> old_slots(slots_, slots_ ? mask_ + 1 : 0);
   slots_ = static_cast<Slot*>(arena_.allocate(capacity * sizeof(Slot), alignof(Slot)));
   std::fill_n(slots_, capacity, 0);
   mask_ = capacity - 1;
@@ -59,6 +59,7 @@ void NameTable::resize(std::size_t capacity) {
     }
     for (std::size_t i = 0; i < count; ++i) texts[i].probe(*this) = group[i];
   }
+  arena_.recycle({reinterpret_cast<char*>(old_slots.data()), old_slots.size_bytes()});
 }
 
 }  // namespace osmia

@@ -117,7 +117,13 @@ ArrayType* TypeTable::make_array(const Type* element) {
 }
 
 const ArrayType* TypeTable::array_of(const Type* element, uint64_t length) {
+  // Each string literal asks for one.
+  const ArrayType*& recent = recent_arrays_[length % recent_arrays_.size()];
+  if (recent && recent->element() == element && recent->length() == length &&
+      element->kind() == TypeKind::integer)
+    return recent;
   ArrayType* type = make_array(element);
+  recent = type;
   type->length_ = length;
   set_layout(*type, align_up(element->size() * length, element->alignment()), element->alignment());
   return type;

@@ -84,6 +84,7 @@ class TypeTable {
   std::array<const Type*, 3> floatings_;
   struct QualifiedTypes;
   std::unique_ptr<QualifiedTypes> qualified_;
+  std::array<const ArrayType*, 64> recent_arrays_{};
 };
 
 }  // namespace osmia::types

@@ -55,7 +55,7 @@ std::optional<LinearForm> linear_form(const Builder& builder, Value pointer, Val
     if (!add_term(builder, form, sum.b, 1, max_depth)) return std::nullopt;
     form.base = sum.a;
   }
-  std::sort(form.terms.begin(), form.terms.end());
+  std::stable_sort(form.terms.begin(), form.terms.end());
   return form;
 }
 
