@@ -273,7 +273,8 @@ class Generator {
       case 5: return format("if ({}) {}", parts[0], parts[1]);
       case 6:
       case 7:
-        return format("{} for (int i = 0; i < 2; ++i) {{ {} if ({}) {}; }}", pick(2) ? "" : R"(_Pragma("nounroll"))", parts[1], parts[0],
+        return format("{} for (int i = 0; i < 2; ++i) {{ {} if ({}) {}; }}",
+                      pick(2) ? "" : R"(_Pragma("nounroll"))", parts[1], parts[0],
                       choice == 6 ? "break" : "continue");
       case 8: return format("if ({}) {} else {}", parts[0], parts[1], parts[2]);
       default: return format("switch (bits & 3) {{ case 0: {} case 2: {} }}", parts[1], parts[2]);

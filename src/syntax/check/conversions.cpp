@@ -31,7 +31,7 @@ constexpr Warning<std::string> incompatible_pointers{"incompatible-pointer-types
 constexpr Warning<std::string> incompatible_function_pointers{
     "incompatible-function-pointer-types", "incompatible function pointer types {}"};
 constexpr Warning<std::string> gains_noreturn{
-    incompatible_function_pointers.group,
+    "incompatible-function-pointer-types",
     "incompatible function pointer types {}, which is not 'noreturn'"};
 constexpr Warning<std::string> integer_to_pointer{"int-conversion",
                                                   "incompatible integer to pointer conversion {}"};
