@@ -15,6 +15,7 @@ namespace osmia::syntax {
 
 class AsmBuilder;
 class InitializerBuilder;
+class EnumBuilder;
 class RecordBuilder;
 struct SpecifierState;
 
@@ -158,6 +159,7 @@ class Parser {
   // plain_declarations.cpp
   void advance_to(const Token* next);
   bool parse_plain_members(RecordBuilder& record);
+  bool parse_plain_enumerators(EnumBuilder& enumeration);
   bool parse_unnamed_parameters(ScratchList<Variable*>& variables);
 
   // declarators.cpp

@@ -1,6 +1,8 @@
-// Members and parameters of the simplest forms, which are most of a generated header. These look at
-// the tokens that are at hand, and leave whatever needs a second thought to the general grammar.
+// Members, enumerators and parameters of the simplest forms, which are most of a generated header.
+// These look at the tokens that are at hand, and leave whatever needs a second thought to the
+// general grammar.
 
+#include "syntax/check/enums.h"
 #include "syntax/check/records.h"
 #include "syntax/parser/parser.h"
 #include "syntax/parser/type_words.h"
@@ -59,11 +61,40 @@ const Type* read_tag(Context& context, TagKind kind, const Token& name) {
   return type;
 }
 
-}  // namespace
+const Type* read_parameter_type(Context& context, const Token*& next) {
+  const Type* type = read_type(context, next);
+  return type && !type->is_void() && !type->is_array() && !type->is_function() ? type : nullptr;
+}
 
-std::optional<uint32_t> small_decimal(const Token& token) {
-  if (!token.is(TokenKind::number)) return {};
-  const std::string_view digits = token.name.text();
+// Skips tokens of these kinds, as far as they are there.
+template <TokenKind... kinds>
+bool skip(const Token*& next) {
+  return ((next->is(kinds) && ++next) && ...);
+}
+
+// Reads what follows the name in `result (*name)(types)`.
+const Type* read_function_pointer(Context& context, const Type* result, const Token*& next,
+                                  ScratchList<const Type*> parameters) {
+  const Location location = next->location;
+  if (!skip<TokenKind::r_paren, TokenKind::l_paren>(next)) return nullptr;
+  if (keyword_of(*next) == Keyword::void_ && next[1].is(TokenKind::r_paren)) {
+    ++next;
+  } else {
+    do {
+      const Type* type = read_parameter_type(context, next);
+      if (!type) return nullptr;
+      parameters.add(type);
+    } while (skip<TokenKind::comma>(next));
+  }
+  if (!skip<TokenKind::r_paren>(next) || result->is_array() || result->is_function())
+    return nullptr;
+  const Type* type =
+      context.types.pointer_to(context.types.function(result, parameters.items(), {}));
+  check_depth(location, type);
+  return type;
+}
+
+std::optional<uint32_t> read_small_decimal(std::string_view digits) {
   if (digits.size() > 9 || (digits.size() > 1 && digits.front() == '0')) return {};
   uint32_t value = 0;
   for (const char digit : digits) {
@@ -71,6 +102,16 @@ std::optional<uint32_t> small_decimal(const Token& token) {
     value = 10 * value + (digit - '0');
   }
   return value;
+}
+
+}  // namespace
+
+// A number names nothing, so its entry has room to remember one more than its value.
+std::optional<uint32_t> small_decimal(const Token& token) {
+  if (!token.is(TokenKind::number)) return {};
+  uint32_t& known = token.name->ordinary;
+  if (known == 0) known = read_small_decimal(token.name.text()).value_or(-1) + 1;
+  return known != 0 ? std::optional(known - 1) : std::nullopt;
 }
 
 // `next` is after the current token, among those at hand.
@@ -86,8 +127,18 @@ bool Parser::parse_plain_members(RecordBuilder& record) {
   const Token* end = first;
   for (const Token* next = first;; end = ++next) {
     const Type* type = read_type(context_, next);
-    if (!type || !is_name(*next)) break;
-    const Token& name = *next++;
+    const bool is_function_pointer = type && next->is(TokenKind::l_paren);
+    if (!type || (is_function_pointer && !skip<TokenKind::l_paren, TokenKind::star>(next))) break;
+    const Token& name = *next;
+    if (is_name(name)) [[likely]] {
+      ++next;
+    } else if (!name.is(TokenKind::colon)) {
+      break;
+    }
+    if (is_function_pointer) {
+      type = read_function_pointer(context_, type, next, ScratchList(type_stack_));
+      if (!type || !next->is(TokenKind::semicolon)) break;
+    }
     if (next->is(TokenKind::semicolon)) [[likely]] {
       record.add_member(name.location, name.name, type, {});
       continue;
@@ -111,14 +162,26 @@ bool Parser::parse_plain_members(RecordBuilder& record) {
   return end != first;
 }
 
+bool Parser::parse_plain_enumerators(EnumBuilder& enumeration) {
+  const Token* const first = preprocessor_.at_hand();
+  const Token* next = first;
+  for (; first && is_name(*next) && next[1].is(TokenKind::equal); next += 4) {
+    const std::optional<uint32_t> number = small_decimal(next[2]);
+    if (!number || !next[3].is(TokenKind::comma)) break;
+    enumeration.add(next->location, next->name, *number, context_.int_type, {});
+  }
+  if (next != first) advance_to(next);
+  return next != first;
+}
+
 // Returns whether that was all of them.
 bool Parser::parse_unnamed_parameters(ScratchList<Variable*>& variables) {
   const Token* const first = preprocessor_.at_hand();
   if (!first) return false;
   const Token* end = first;
   for (const Token* next = first;; end = ++next) {
-    const Type* type = read_type(context_, next);
-    if (!type || type->is_void() || type->is_array() || type->is_function()) break;
+    const Type* type = read_parameter_type(context_, next);
+    if (!type) break;
     const bool is_last = next->is(TokenKind::r_paren);
     if (!is_last && !next->is(TokenKind::comma)) break;
     variables.add(nullptr);

@@ -149,6 +149,7 @@ void Parser::parse_enumerators(const Tag& tag, Attributes attributes) {
   EnumBuilder builder(context_, static_cast<types::EnumType&>(*tag.type), tag.repeats != nullptr);
   open_brace();
   while (!at(TokenKind::r_brace)) {
+    if (parse_plain_enumerators(builder)) continue;
     const Token name = expect_name();
     const Attributes own = parse_attributes();
     const bool has_value = accept(TokenKind::equal);
