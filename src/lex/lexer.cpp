@@ -48,12 +48,23 @@ template <bool within_line>
   return true;
 }
 
+// Often it was only a comment or a line splice that stood in the way.
+template <bool within_line>
+[[gnu::noinline]] Token Lexer::scan_again(const char* start, uint8_t flags) {
+  const char* next = skip_space(start, within_line, flags);
+  Token token;
+  if (next == start || !scan_common<within_line>(next, flags, token))
+    return scan_rare(next, within_line, flags);
+  next_ = next;
+  return token;
+}
+
 template <bool within_line>
 Token Lexer::scan() {
   const char* next = next_;
   uint8_t flags = std::exchange(next_flags_, 0);
   Token token;
-  if (!scan_common<within_line>(next, flags, token)) return scan_rare(next, within_line, flags);
+  if (!scan_common<within_line>(next, flags, token)) return scan_again<within_line>(next, flags);
   next_ = next;
   return token;
 }
@@ -83,7 +94,7 @@ Lexer::PlainRun Lexer::read_singly(std::span<Token> buffer) {
     if (scan_common<false>(next, flags, *out)) [[likely]] {
       if (out->name && out->name->macro != 0) break;
     } else {
-      *out = scan_rare(next, false, flags);
+      *out = scan_again<false>(next, flags);
       next = next_;
       if (needs_attention(*out)) break;
     }

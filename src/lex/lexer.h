@@ -71,6 +71,8 @@ class Lexer {
   bool scan_common(const char*& next, uint8_t& flags, Token& token);
   template <bool within_line>
   Token scan();
+  template <bool within_line>
+  Token scan_again(const char* start, uint8_t flags);
 
   // The general paths, in rare_tokens.cpp. They see through line splices.
   const char* skip_space(const char* next, bool within_line, uint8_t& flags);

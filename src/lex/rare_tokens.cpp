@@ -314,7 +314,7 @@ Name Lexer::intern_spelling(const char* start, const char* end, TokenKind kind) 
 }
 
 Token Lexer::scan_rare(const char* start, bool within_line, uint8_t flags) {
-  next_ = start = skip_space(start, within_line, flags);
+  next_ = start;
   Token token{.kind = TokenKind::stray, .flags = flags, .location = location_of(start)};
   if (start == end_ || *start == '\n') {
     token.kind = within_line ? TokenKind::end_of_line : TokenKind::end_of_file;
