@@ -13,7 +13,17 @@ constexpr std::size_t linear_limit = 8;
 struct Range {
   UInt128 low, high;
   BlockId target;
+
+  bool is_listed() const { return high - low <= 1; }
 };
+
+bool has_mixed_target(std::span<const Range> ranges) {
+  return std::ranges::any_of(ranges, [&](const Range& range) {
+    return range.is_listed() && std::ranges::any_of(ranges, [&](const Range& other) {
+             return other.target == range.target && !other.is_listed();
+           });
+  });
+}
 
 class Dispatch {
  public:
@@ -34,8 +44,15 @@ class Dispatch {
 
  private:
   void scan(std::span<const Range> ranges, const UInt128* least, const UInt128* limit) {
+    // Tests of equality are made on whichever copy of the value is cheapest, unless one has been
+    // bounded. A case that both kinds of test lead to needs them all on the same copy.
+    if (!limit && has_mixed_target(ranges)) {
+      leave_if(BinaryOp::greater, ranges.back().high, otherwise_);
+      const UInt128 end = ranges.back().high + 1;
+      return scan(ranges, least, &end);
+    }
     for (const Range& range : ranges) {
-      if (range.high - range.low <= 1) {
+      if (range.is_listed()) {
         leave_if(BinaryOp::equal, range.low, range.target);
         if (range.high != range.low) leave_if(BinaryOp::equal, range.high, range.target);
         continue;

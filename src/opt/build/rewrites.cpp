@@ -39,7 +39,27 @@ Value widen(Builder& builder, const ir::Instruction& instruction) {
   if (const auto count = is_shift ? builder.constant_of(b) : std::nullopt) {
     b = builder.constant(*count & 31);
   }
-  return builder.add({.op = instruction.op, .type = Type::i64, .a = a, .b = b});
+  const Value result = builder.add({.op = instruction.op, .type = Type::i64, .a = a, .b = b});
+  // The verifier knows nothing of a quotient, so it needs to be shown that this one is not
+  // negative.
+  const bool is_division =
+      instruction.op == Op::unsigned_divide || instruction.op == Op::unsigned_remainder;
+  return is_division ? builder.zero_extend(result, 4) : result;
+}
+
+// A value with the same low half. A widened `x + c` is made again if an extension of x has been
+// checked since, as a 32-bit one would be.
+Value checked_low_half(Builder& builder, Value value) {
+  value = builder.low_half(value);
+  const ir::Instruction sum = builder[value];
+  if (builder.target().has_alu32() || sum.op != Op::add || sum.type != Type::i64 ||
+      !builder.constant_of(sum.b) || !builder.can_bypass(value) ||
+      builder.knowledge().is_pinned(value))
+    return value;
+  const Value checked = builder.low_half(sum.a);
+  return checked != sum.a && builder.knowledge().was_tested(checked)
+             ? builder.binary(Op::add, Type::i64, checked, sum.b)
+             : value;
 }
 
 Value rewrite_zero_extension(Builder& builder, ir::Instruction& instruction) {
@@ -50,7 +70,7 @@ Value rewrite_zero_extension(Builder& builder, ir::Instruction& instruction) {
   }
   const Value given = instruction.a;
   instruction.type = Type::i64;
-  instruction.a = builder.low_half(given);
+  instruction.a = checked_low_half(builder, given);
   if (builder.visible_bits(instruction.a) <= UINT32_MAX) return instruction.a;
   if (builder[given].op == Op::zero_extend) return builder.refresh(given);
 
@@ -70,7 +90,7 @@ Value rewrite_sign_extension(Builder& builder, ir::Instruction& instruction) {
     return unchanged(builder, instruction.type, instruction.a);
   }
   if (!builder.target().has_alu32()) instruction.type = Type::i64;
-  const Value value = instruction.a = builder.low_half(instruction.a);
+  const Value value = instruction.a = checked_low_half(builder, instruction.a);
   const Range& range = builder.range(value);
   const facts::Interval low = range.interval(Type::i32);
   if (!(builder.true_bits(value) >> (width - 1) & 1)) {

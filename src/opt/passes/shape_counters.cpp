@@ -98,6 +98,17 @@ class CounterShaper {
     }
   }
 
+  // Looks through extensions and arithmetic with constants.
+  Value source_of(Value value) const {
+    for (unsigned step = 0; step < 4; ++step) {
+      const ir::Instruction& inner = function_[value];
+      if (is_pure(inner.op) && inner.a && !is_floating(function_[inner.a].op) &&
+          (!inner.b || is_floating(function_[inner.b].op)))
+        value = inner.a;
+    }
+    return value;
+  }
+
   // Linux 6.1 predicts a branch only if the side that it knows exactly is the second. Otherwise it
   // can walk on past the end of the loop.
   void put_limits_first(ir::LoopId loop) {
@@ -107,16 +118,10 @@ class CounterShaper {
     for (const ir::BlockId block : loops_.blocks(loop)) {
       ir::Instruction& test = function_[function_[block].terminator()];
       if (test.op != Op::branch || test.type == ir::Type::ptr ||
-          is_floating(function_[test.b].op) || loops_.contains(loop, homes_[test.b])) {
+          is_floating(function_[test.b].op) || loops_.contains(loop, homes_[source_of(test.b)])) {
         continue;
       }
-      Value counter = test.a;
-      for (unsigned step = 0; step < 4; ++step) {
-        const ir::Instruction& inner = function_[counter];
-        if (is_pure(inner.op) && inner.a && (!inner.b || is_floating(function_[inner.b].op)))
-          counter = inner.a;
-      }
-      const auto parameter = std::ranges::find(parameters, counter);
+      const auto parameter = std::ranges::find(parameters, source_of(test.a));
       if (parameter != parameters.end() &&
           function_[entry.arguments[parameter - parameters.begin()]].op == Op::constant) {
         std::swap(test.a, test.b);
