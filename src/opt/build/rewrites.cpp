@@ -40,11 +40,11 @@ Value widen(Builder& builder, const ir::Instruction& instruction) {
     b = builder.constant(*count & 31);
   }
   const Value result = builder.add({.op = instruction.op, .type = Type::i64, .a = a, .b = b});
-  // The verifier knows nothing of a quotient, so it needs to be shown that this one is not
-  // negative.
-  const bool is_division =
-      instruction.op == Op::unsigned_divide || instruction.op == Op::unsigned_remainder;
-  return is_division ? builder.zero_extend(result, 4) : result;
+  // The verifier knows nothing of these results, and needs to be shown that they are not negative.
+  const bool is_opaque = instruction.op == Op::unsigned_divide ||
+                         instruction.op == Op::unsigned_remainder ||
+                         (instruction.op == Op::shift_right && !builder.constant_of(b));
+  return is_opaque ? builder.zero_extend(result, 4) : result;
 }
 
 // A value with the same low half. A widened `x + c` is made again if an extension of x has been
