@@ -41,10 +41,11 @@ Value widen(Builder& builder, const ir::Instruction& instruction) {
   }
   const Value result = builder.add({.op = instruction.op, .type = Type::i64, .a = a, .b = b});
   // The verifier knows nothing of these results, and needs to be shown that they are not negative.
-  const bool is_opaque = instruction.op == Op::unsigned_divide ||
-                         instruction.op == Op::unsigned_remainder ||
-                         (instruction.op == Op::shift_right && !builder.constant_of(b));
-  return is_opaque ? builder.zero_extend(result, 4) : result;
+  const bool is_opaque =
+      is_shift ? !builder.constant_of(b)
+               : instruction.op >= Op::unsigned_divide && instruction.op <= Op::signed_remainder;
+  return is_opaque && builder.true_bits(result) <= UINT32_MAX ? builder.zero_extend(result, 4)
+                                                              : result;
 }
 
 // A value with the same low half. A widened `x + c` is made again if an extension of x has been

@@ -45,15 +45,15 @@ CASE(up_to_a_signed_byte) {
   return sum;
 }
 
-// test: call=clamped_remainder mark=25 -> 81
-// test: call=clamped_remainder mark=16 -> 9
-// test: call=checked_shift mark=27 -> 25
-// test: call=checked_shift mark=3 -> -1
-// test: call=checked_then_lowered mark=21 -> 4
-// test: call=checked_then_lowered mark=14 -> -1
-// test: call=listed_wide_quotient mark=10 -> 9
-// test: call=listed_wide_quotient mark=12 -> -1
-// test: call=listed_wide_quotient mark=23 -> 49
-// test: call=listed_difference mark=9 priority=3 -> 36
-// test: call=listed_difference mark=3 priority=9 -> -1
-// test: call=up_to_a_signed_byte mark=9 priority=2 -> 56
+// test: call=clamped_remainder mark=25 packet=00*14 -> 81
+// test: call=clamped_remainder mark=16 packet=00*14 -> 9
+// test: call=checked_shift mark=27 packet=00*14 -> 25
+// test: call=checked_shift mark=3 packet=00*14 -> -1
+// test: call=checked_then_lowered mark=21 packet=00*14 -> 4
+// test: call=checked_then_lowered mark=14 packet=00*14 -> -1
+// test: call=listed_wide_quotient mark=10 packet=00*14 -> 9
+// test: call=listed_wide_quotient mark=12 packet=00*14 -> -1
+// test: call=listed_wide_quotient mark=23 packet=00*14 -> 49
+// test: call=listed_difference mark=9 priority=3 packet=00*14 -> 36
+// test: call=listed_difference mark=3 priority=9 packet=00*14 -> -1
+// test: call=up_to_a_signed_byte mark=9 priority=2 packet=00*14 -> 56
