@@ -32,6 +32,7 @@ constexpr NamedPass early_passes[] = {
     {"make-reducible", [](Context& context, SymbolId id) { make_reducible(context.body(id)); }},
     {"promote-slots",
      [](Context& context, SymbolId id) { promote_slots(context, context.body(id)); }},
+    {"copy-keys", [](Context& context, SymbolId id) { copy_keys(context.body(id)); }},
     {"merge-calls",
      [](Context& context, SymbolId id) { merge_calls_to_inline(context, context.body(id)); }},
     {"split-choices", [](Context& context, SymbolId id) { split_choices(context, id); }},
@@ -103,6 +104,7 @@ void Steps::prepare(SymbolId function) {
   context_.diagnostics.check_budget();
   make_reducible(context_.body(function));
   after("make-reducible", function);
+  if (copy_keys(context_.body(function))) after("copy-keys", function);
   promote_slots(context_, context_.body(function), true);
   after("promote-slots", function);
   merge_calls_to_inline(context_, context_.body(function));

@@ -12,6 +12,9 @@ void make_reducible(ir::Function& function);
 // upper half of a 32-bit load, which saves an extension for each.
 bool promote_slots(const Context& context, ir::Function& function, bool is_lowered = false);
 
+// Gives helpers a copy of a loop's counter that they only read, so that it can be promoted.
+bool copy_keys(ir::Function& function);
+
 // Makes a call or an access once for each function or context field that its pointer may name.
 bool split_choices(Context& context, ir::SymbolId function);
 
