@@ -7,7 +7,7 @@ import sys
 
 RECORDS = 24
 FIELDS = 12
-DEFAULT_PROGRAMS = 23
+DEFAULT_PROGRAMS = 20
 
 PRELUDE = """
 typedef unsigned int u32;
@@ -64,10 +64,11 @@ def record(index: int) -> str:
 
 
 def leaf(index: int, chance: random.Random) -> str:
-    first, second, third = (f"field{n}" for n in chance.sample(range(FIELDS), 3))
+    first, second, third, *rest = (f"field{n}" for n in chance.sample(range(FIELDS), 11))
+    others = " ^ ".join(f"READ(node, {field})" for field in rest)
     return f"""
 INLINE u64 describe{index}(struct event *event, struct node{index} *node, u64 scopes) {{
-  u64 id = READ(node, {first});
+  u64 id = READ(node, {first}) ^ {others};
   if (id & {1 << chance.randrange(8)}) {{
     typeof(node->next) next = READ(node, next);
     id += READ(next, {second});
@@ -82,7 +83,7 @@ def walk(index: int, chance: random.Random) -> str:
     return f"""
 INLINE u64 walk{index}(struct event *event, struct node{index} *node, u64 scopes) {{
 #pragma unroll
-  for (int depth = 0; depth < {chance.randrange(12, 21)}; depth++) {{
+  for (int depth = 0; depth < {chance.randrange(10, 17)}; depth++) {{
     struct node{index} *parent = READ(node, parent);
     if (parent == node) break;
     scopes = describe{index}(event, node, scopes);
@@ -94,7 +95,7 @@ INLINE u64 walk{index}(struct event *event, struct node{index} *node, u64 scopes
 
 def program(index: int, chance: random.Random) -> str:
     steps = []
-    for _ in range(chance.randrange(7, 14)):
+    for _ in range(chance.randrange(7, 12)):
         kind = chance.randrange(RECORDS)
         steps.append(f"  if (event->scopes & {1 << chance.randrange(30)})\n"
                      f"    scopes = walk{kind}(event, (void *)context[{chance.randrange(4)}],"

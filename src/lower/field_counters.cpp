@@ -13,6 +13,7 @@
 #include "lower/field_paths.h"
 #include "profile/encoding.h"
 #include "support/text.h"
+#include "target/helpers.h"
 
 namespace osmia::lower {
 namespace {
@@ -25,7 +26,6 @@ using profile::counter_size;
 
 constexpr uint64_t map_lookup_helper = 1;
 constexpr uint64_t processor_id_helper = 8;
-constexpr uint64_t spin_lock_helper = 93;
 constexpr uint64_t per_cpu_array = 6;
 constexpr uint64_t max_per_cpu_bytes = 32 * 1024;
 
@@ -49,7 +49,7 @@ bool takes_lock(const ir::Symbol& symbol) {
     return symbol.is_function() && symbol.name.text().find("spin_lock") != std::string_view::npos;
   return std::any_of(function->values.begin(), function->values.end(),
                      [&](const ir::Instruction& instruction) {
-                       return called_helper(*function, instruction) == spin_lock_helper;
+                       return called_helper(*function, instruction) == target::spin_lock_helper;
                      });
 }
 

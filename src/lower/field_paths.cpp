@@ -3,6 +3,7 @@
 // goes on past branches whose ways all meet again, and meet no site before.
 
 #include "lower/field_paths.h"
+#include "target/helpers.h"
 
 #include <algorithm>
 #include <map>
@@ -14,8 +15,8 @@ using ir::BlockId;
 using ir::Op;
 using ir::Value;
 using profile::Path;
+using target::tail_call_helper;
 
-constexpr uint64_t tail_call_helper = 12;
 constexpr unsigned max_skipped_blocks = 8;
 
 class Placement {
