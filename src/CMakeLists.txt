@@ -80,10 +80,11 @@ set_target_properties(osmia_shared PROPERTIES OUTPUT_NAME osmia LINKER_LANGUAGE 
 
 get_property(stages GLOBAL PROPERTY osmia_stages)
 list(TRANSFORM stages REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE stage_archives)
+# With a profile, GCC 12 can crash as it divides a partial link into partitions.
 add_custom_command(
   OUTPUT osmia.o
   COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib -o osmia.o -u osmia_compile -Wl,--force-group-allocation
-          "$<$<BOOL:${CMAKE_INTERPROCEDURAL_OPTIMIZATION}>:-flto=auto;-flinker-output=nolto-rel>"
+          "$<$<BOOL:${CMAKE_INTERPROCEDURAL_OPTIMIZATION}>:-flto-partition=one;-flinker-output=nolto-rel>"
           -Wl,--start-group ${stage_archives} -Wl,--end-group
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=osmia_* osmia.o
   DEPENDS ${stages} COMMAND_EXPAND_LISTS VERBATIM)
