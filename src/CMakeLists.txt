@@ -6,6 +6,9 @@ if(OSMIA_PROFILE_GENERATE)
 elseif(OSMIA_PROFILE_USE)
   add_compile_options(-fprofile-use=${OSMIA_PROFILE_USE} -fprofile-prefix-path=${PROJECT_BINARY_DIR}
                       -Wno-missing-profile)
+  # A profile turns these on, but a short run loses more on the added code than it gains.
+  add_compile_options(-fno-unroll-loops -fno-peel-loops -fno-unswitch-loops -fno-split-loops -fno-tracer
+                      -fno-ipa-cp-clone)
 endif()
 
 # One library per pipeline stage. A stage includes only the stages that it names here.

@@ -13,6 +13,8 @@ constexpr Error<Name> label_undeclared{"use of undeclared label '{}'"};
 constexpr Error<> jump_into_scope{"cannot jump into this protected scope"};
 constexpr Error<std::string_view> past_cleanup{
     "{} goto cannot leave the scope of a variable that has a cleanup"};
+constexpr Error<> unused_address{
+    "the address of a label is supported only in a function with a computed goto"};
 constexpr Error<> nowhere_to_go{"computed goto in a function that takes the address of no label"};
 constexpr Note<Name> bypasses_cleanup{"jump bypasses the declaration of '{}', which has a cleanup"};
 constexpr Note<> enters_expression{"jump enters a statement expression"};
@@ -101,6 +103,7 @@ const Label* Jumps::use_from_asm(Location at, Name name) {
 
 const Expr* Jumps::make_label_address(Location at, Name name) {
   NamedLabel& named = find_named(at, name);
+  if (addressed_.empty()) first_address_ = at;
   if (!std::exchange(named.is_addressed, true)) addressed_.push_back(&named);
   Label& label = *named.target.label;
   label.is_used = label.is_target_of_backward_jump = true;
@@ -193,7 +196,11 @@ void Jumps::resolve_computed_gotos() {
 }
 
 void Jumps::resolve() {
-  if (!computed_gotos_.empty()) resolve_computed_gotos();
+  if (!computed_gotos_.empty()) {
+    resolve_computed_gotos();
+  } else if (!addressed_.empty()) {
+    context_.report(first_address_, unused_address);
+  }
   for (const Goto& each : gotos_) {
     if (!each.label->is_defined) continue;
     const Cleanups cleanups = cleanups_between(

@@ -85,6 +85,7 @@ class Jumps {
   std::vector<const NamedLabel*> named_;
   std::vector<Goto> gotos_;
   std::vector<const NamedLabel*> addressed_;
+  Location first_address_;
   std::vector<std::pair<Switch*, const Fence*>> computed_gotos_;
 };
 

@@ -9,3 +9,8 @@ void check(quad *vector, _Complex float *number) {
   *number = 1;         // expected-error {{_Complex float}}
   int inner(void) { return 1; }  // expected-error {{nested functions are not supported}}
 }
+
+void* where_am_i(void) {
+here:
+  return &&here;  // expected-error {{only in a function with a computed goto}}
+}
