@@ -70,6 +70,10 @@ set_target_properties(osmia PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY
 if(OSMIA_STATIC)
   target_sources(osmia PRIVATE cli/allocator.cpp)
   target_link_options(osmia PRIVATE -static LINKER:--gc-sections)
+  # The linker's small writes leave single pages in the kernel's cache. A copy has large ones, which
+  # take a tenth off a small compilation.
+  add_custom_command(TARGET osmia POST_BUILD COMMAND cp $<TARGET_FILE:osmia> osmia.copy
+                     COMMAND mv osmia.copy $<TARGET_FILE:osmia> VERBATIM)
 endif()
 
 # libosmia, shared and static. Neither shows any symbol but those of the C API.
