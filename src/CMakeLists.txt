@@ -6,7 +6,7 @@ if(OSMIA_PROFILE_GENERATE)
 elseif(OSMIA_PROFILE_USE)
   add_compile_options(-fprofile-use=${OSMIA_PROFILE_USE} -fprofile-prefix-path=${PROJECT_BINARY_DIR}
                       -Wno-missing-profile)
-  # A profile turns these on, but a short run loses more on the added code than it gains.
+  # A profile turns these on. They make the compiler 7% larger, and no faster.
   add_compile_options(-fno-unroll-loops -fno-peel-loops -fno-unswitch-loops -fno-split-loops -fno-tracer
                       -fno-ipa-cp-clone)
 endif()
